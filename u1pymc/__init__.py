@@ -1,0 +1,1 @@
+"""Bayesian evidences for U(1) Froggatt-Nielsen models of lepton flavour."""

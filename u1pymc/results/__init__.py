@@ -1,0 +1,1 @@
+"""Result files, and what is computed from them. Nothing here imports PyMC."""
