@@ -130,6 +130,19 @@ class Sampler:
 
 
 @dataclass(frozen=True)
+class Scan:
+    """Which charge assignments a scan covers, and how it is split."""
+
+    n_max: int = 10
+    n_min: int = 0
+    file: Path | None = None
+    """A CSV of assignments, in place of all those from n_min to n_max."""
+    shards: int | None = None
+    shard: int | None = None
+    """The one shard to compute, counted from 0."""
+
+
+@dataclass(frozen=True)
 class Spec:
     """Everything about one run."""
 
@@ -138,6 +151,7 @@ class Spec:
     data: Data
     ordering: Literal["normal", "inverted", "both"] = "normal"
     sampler: Sampler = Sampler()
+    scan: Scan = Scan()
     seed: int = 0
     output: Path | None = None
     force: bool = False

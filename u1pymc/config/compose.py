@@ -1,0 +1,120 @@
+"""From overrides and YAML files to a Spec."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from u1pymc.config import library, schema
+from u1pymc.config.fields import explain
+from u1pymc.config.layers import Layer, layers
+from u1pymc.config.likelihoods import build_data
+from u1pymc.config.merging import ORDERINGS, merge
+from u1pymc.config.models import build_model
+from u1pymc.config.notes import notes
+from u1pymc.config.observables import MAJORANA_PHASES
+from u1pymc.config.overrides import Setting, is_hydra, key_of, setting
+from u1pymc.config.spec import Data, Model, Prior, Sampler, Scan, Spec
+from u1pymc.errors import InputError
+
+
+def resolve(overrides: Sequence[str] = ()) -> Spec:
+    """Compose and validate a run's config, with the working folder's models and data sets."""
+    settings = [setting(line) for line in overrides if not is_hydra(line)]
+    stack = _stack(settings)
+    try:
+        config = schema.Config.model_validate(merge(stack))
+    except ValidationError as error:
+        path, message = explain(error)
+        raise InputError(_origin(stack, path) + message) from None
+    model = build_model(config)
+    ordering: Any = config.ordering
+    try:
+        data = build_data(config.data, ORDERINGS if ordering == "both" else (ordering,))
+    except InputError as error:
+        path = str(error).split()[0].rstrip(":").split(".")
+        raise InputError(_origin(stack, path) + str(error)) from None
+    _check_phases(model, data)
+    unused = [
+        f"{key_of(line)} has no effect on a single run." for line in overrides if is_hydra(line)
+    ]
+    return Spec(
+        model=model,
+        prior=Prior(**{field.name: getattr(config.prior, field.name) for field in fields(Prior)}),
+        data=data,
+        ordering=ordering,
+        sampler=Sampler(**config.sampler.model_dump()),
+        scan=Scan(**config.scan.model_dump() | {"file": _path(config.scan.file)}),
+        seed=config.seed,
+        output=_path(config.output),
+        force=config.force,
+        config=_canonical(config, model),
+        notes=(*notes(settings, config, model), *unused),
+    )
+
+
+def _stack(settings: Sequence[Setting]) -> list[Layer]:
+    """List the files, then the overrides, from the weakest to the strongest."""
+    choices, edits = {}, []
+    for item in settings:
+        group = item.key.removesuffix(".name")
+        if group in library.FOLDERS:
+            choices[group] = item.value
+        else:
+            clears = item.key.endswith("measurements") and item.value == {}
+            edits.append(Layer((Setting(item.key, None) if clears else item).nested()))
+    return layers(choices) + edits
+
+
+def _depth(tree: Any, path: Sequence[str]) -> int:
+    """How much of a key's path a layer holds, under either ordering or both."""
+    if not path or not isinstance(tree, dict):
+        return 0
+    here = 1 + _depth(tree[path[0]], path[1:]) if path[0] in tree else 0
+    return max(here, *(_depth(tree.get(ordering), path) for ordering in ORDERINGS))
+
+
+def _origin(stack: Sequence[Layer], path: Sequence[str]) -> str:
+    """Name the user's file that last set a key, if one did."""
+    path = [part for part in path if part not in ORDERINGS]
+    layer = max(reversed(stack), key=lambda layer: _depth(layer.content, path))
+    is_users = layer.path is not None and not library.is_shipped(layer.path)
+    return f"{layer.path}: " if is_users and _depth(layer.content, path) else ""
+
+
+def _check_phases(model: Model, data: Data) -> None:
+    for name in MAJORANA_PHASES:
+        if model.mechanism == "dirac" and name in data.description:
+            raise InputError(
+                f"The data measure {name}, which Dirac neutrinos do not have. "
+                f"Set data.measurements.{name}=null, or choose another model.mechanism."
+            )
+
+
+def _path(text: str | None) -> Path | None:
+    return None if text is None else Path(os.path.expanduser(text))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(inner) for inner in value]
+    return "inf" if value == math.inf else value
+
+
+def _canonical(config: schema.Config, model: Model) -> dict[str, Any]:
+    """Write the config as plain values, with each measurement as users would."""
+    tree = config.model_dump(by_alias=True)
+    tree["model"]["label"] = model.label
+    for name in ("", *ORDERINGS):
+        section = getattr(config.data, name) if name else config.data
+        written = (tree["data"][name] if name else tree["data"])["measurements"]
+        for observable, several in section.measurements.items():
+            dumps = [m.model_dump(by_alias=True, exclude_defaults=True) for m in several]
+            written[observable] = dumps if len(dumps) > 1 else dumps[0]
+    return _plain(tree)

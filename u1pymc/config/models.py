@@ -1,0 +1,82 @@
+"""From a validated config to the model: its charges, their priors and their powers."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from u1pymc.config import schema
+from u1pymc.config.spec import FIELDS, ChargePrior, Model, Triple
+from u1pymc.errors import InputError
+from u1pymc.physics.charges import effective, powers
+
+SMALLEST_ENTRY = 1e-60
+
+
+def _charge_prior(prior: schema.Prior, field: str, nonzero: bool) -> ChargePrior:
+    own = getattr(prior, field).model_dump(exclude_none=True)
+    values = prior.model_dump() | own
+    if values["charges"] == "geometric":
+        return ChargePrior("geometric", values["mean"], nonzero=nonzero)
+    low, high = values["n_min"], values["n_max"]
+    if low > high or (nonzero and low == high == 0):
+        key = f"prior.{field}.n_max" if "n_max" in own else "prior.n_max"
+        raise InputError(f"{key}={high} with n_min={low} leaves no {field} charges. Raise it.")
+    return ChargePrior("uniform", n_min=low, n_max=high, nonzero=nonzero)
+
+
+def _charges(config: schema.Config, field: str) -> Triple | ChargePrior:
+    given = getattr(config.model.charges, field)
+    if field == "neutrino" and config.model.mechanism == "weinberg":
+        return (0.0, 0.0, 0.0)
+    if given in schema.FREE:
+        return _charge_prior(config.prior, field, given == "free_nonzero")
+    return tuple(given)
+
+
+def _signed_powers(model: Model, floor: int = 0) -> dict[str, Any]:
+    """The powers, with every free charge at its lowest, or at `floor` if that is lower."""
+    lowest = {name: (min(prior.span[0], floor), 0, 0) for name, prior in model.free.items()}
+    return powers({name: getattr(model, name) for name in FIELDS} | lowest, model.mechanism)
+
+
+def _negative_powers(model: Model, config: schema.Config) -> Any:
+    for matrix, signed in _signed_powers(model, config.scan.n_min).items():
+        if signed.min() >= 0:
+            continue
+        if config.model.negative_powers is None:
+            raise InputError(
+                f"model.negative_powers is needed, since {matrix} can hold ε^{signed.min():g}. "
+                "Set it to conjugate (ε^|n|) or zero (a holomorphic zero)."
+            )
+        return config.model.negative_powers
+    return None
+
+
+def _check_size(model: Model, prior: schema.Prior) -> None:
+    key, epsilon = ("epsilon", prior.epsilon) if prior.epsilon else ("eps_max", prior.eps_max)
+    sizes = effective(
+        list(_signed_powers(replace(model, **_fixed(model))).values()), model.negative_powers
+    )
+    largest = sizes[np.isfinite(sizes)].max(initial=0)
+    if largest * math.log(epsilon) < math.log(SMALLEST_ENTRY) - 1e-9:
+        raise InputError(
+            f"model.charges give ε^{largest:g}, which is below {SMALLEST_ENTRY:g} at "
+            f"prior.{key}={epsilon:g}. Lower the charges or raise prior.{key}."
+        )
+
+
+def _fixed(model: Model) -> dict[str, Any]:
+    return dict.fromkeys(model.free, (0.0, 0.0, 0.0))
+
+
+def build_model(config: schema.Config) -> Model:
+    """Build the model, and check that its powers of ε are usable."""
+    given = config.model
+    fields: dict[str, Any] = {field: _charges(config, field) for field in FIELDS}
+    fields["mechanism"] = given.mechanism
+    model = Model(given.name, given.label or given.name, **fields)
+    model = replace(model, negative_powers=_negative_powers(model, config))
+    _check_size(model, config.prior)
+    return model

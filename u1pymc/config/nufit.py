@@ -1,0 +1,139 @@
+"""NuFIT's χ² release files."""
+
+import hashlib
+import lzma
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from u1pymc.config import densities, tables, terms
+from u1pymc.config.grids import Array
+from u1pymc.config.reading import MB, read_bytes
+from u1pymc.errors import InputError
+
+MAX_BYTES = 200 * MB
+TAGS = {"sin2_theta12": "T12", "sin2_theta13": "T13", "sin2_theta23": "T23", "delta_cp": "DCP"}
+_REMEDY = "Give a NuFIT χ² file as downloaded, such as v61.release-TByes-NO.txt.xz."
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The one-dimensional sections of one ordering's file."""
+
+    sections: dict[str, Array]
+
+    @property
+    def ordering(self) -> str:
+        """The ordering, which the sign of Δm²3l tells."""
+        return "normal" if self.sections["DMA"][0, 0] > 0 else "inverted"
+
+    @property
+    def offset(self) -> float:
+        """The Δχ² of this ordering's best fit, which every section carries."""
+        return max(min(float(rows[:, 1].min()) for rows in self.sections.values()), 0.0)
+
+    @cached_property
+    def _scale(self) -> densities.Curve:
+        rows = tables.ordered(
+            np.abs(self.sections["DMA"]) * [1e-3, 0] + self.sections["DMA"] * [0, 1]
+        )
+        return densities.table(*rows.T).curve
+
+    @property
+    def dm2_3l(self) -> float:
+        """The best |Δm²3l| in eV²."""
+        return float(f"{self._scale.best:.4g}")
+
+    @cached_property
+    def ratio(self) -> Array:
+        """Tabulate -2 log ∫ L(Δm²21 = r Δ) L(Δ) d log Δ against r."""
+        solar, scale = densities.table(*self.sections["DMS"].T).curve, self._scale
+        reach = 25 * max(scale.minus, scale.plus) / scale.best
+        logs = np.log(scale.best) + np.linspace(-reach, reach, 301)
+        width = np.hypot(np.log(10) * solar.plus, scale.plus / scale.best)
+        steps = np.sinh(np.linspace(-1, 1, 241) * np.arcsinh(8)) * 5
+        r = 10**solar.best / scale.best * np.exp(width * steps)
+        chi2 = solar.chi2(np.log10(r[:, None] * np.exp(logs))) + scale.chi2(np.exp(logs))
+        log_l = np.logaddexp.reduce(-chi2 / 2, axis=1) + np.log(logs[1] - logs[0])
+        return np.column_stack([r.round(9), (-2 * log_l).round(5)])
+
+    def term(self, name: str) -> terms.Term:
+        """Build one observable's likelihood."""
+        if name == "r":
+            return terms.tabulated(name, self.ratio)
+        if name not in TAGS:
+            raise ValueError(f"is not in NuFIT's files, which give r, {', '.join(TAGS)}")
+        return terms.tabulated(
+            name, self.sections[TAGS[name]], "deg" if name == "delta_cp" else None
+        )
+
+
+def _unpack(content: bytes, path: Path) -> bytes:
+    if path.suffix.lower() != ".xz":
+        return content
+    stream = lzma.LZMADecompressor(memlimit=4 * MAX_BYTES)
+    try:
+        text = stream.decompress(content, MAX_BYTES + 1)
+    except lzma.LZMAError:
+        raise InputError(f"{path} is not a sound .xz file. Download it again.") from None
+    if len(text) > MAX_BYTES:
+        raise InputError(f"{path} unpacks to over the limit of {MAX_BYTES // MB} MB. {_REMEDY}")
+    if not stream.eof:
+        raise InputError(f"{path} is cut short. Download it again.")
+    return text
+
+
+def _sections(text: bytes, path: Path) -> dict[str, Array]:
+    headings = list(re.finditer(rb"#[ \t]*([\w/]+)[ \t]+projection[^\r\n]*", text))
+    ends = [heading.start() for heading in headings[1:]] + [len(text)]
+    sections = {}
+    for tag in (*TAGS.values(), "DMS", "DMA"):
+        spans = [(h.end(), ends[k]) for k, h in enumerate(headings) if h[1] == tag.encode()]
+        if len(spans) != 1:
+            raise InputError(f"{path} has {len(spans)} '# {tag} projection' sections. {_REMEDY}")
+        where, body = f"{path}, section {tag}", text[slice(*spans[0])]
+        if len(body) > tables.MAX_TABLE_BYTES:
+            raise InputError(f"{where} is too long. {_REMEDY}")
+        rows = tables.parse_rows(body.decode("utf-8", "replace"), where)
+        try:
+            sections[tag] = rows = tables.ordered(rows)
+        except ValueError as error:
+            raise InputError(f"{where} {error}.") from None
+        if tag != "DCP" and min(rows[0, 1], rows[-1, 1]) < rows[:, 1].min() + densities.OPEN_END:
+            raise InputError(f"{where} is cut short. Download the file again.")
+    return sections
+
+
+_FITS: dict[bytes, Fit] = {}
+"""The last few files by their content, so that a sweep unpacks each once."""
+
+
+def _read(path: Path) -> Fit:
+    content = read_bytes(path, MAX_BYTES)
+    key = hashlib.sha256(content).digest()
+    if key not in _FITS:
+        if len(_FITS) >= 16:
+            _FITS.clear()
+        _FITS[key] = Fit(_sections(_unpack(content, path), path))
+    return _FITS[key]
+
+
+def read_fits(files: Sequence[str]) -> dict[str, Fit]:
+    """Read the file of each ordering."""
+    if not 1 <= len(files) <= 2:
+        raise InputError(
+            f"data.files names {len(files)} files. Give the χ² file of one or both orderings from "
+            "www.nu-fit.org: data.files=[v61.release-TByes-NO.txt.xz,v61.release-TByes-IO.txt.xz]."
+        )
+    fits = {fit.ordering: fit for fit in (_read(Path(os.path.expanduser(name))) for name in files)}
+    if len(fits) < len(files):
+        raise InputError(f"data.files: both are for {next(iter(fits))} ordering. Give one of each.")
+    releases = {m[0] for f in files if (m := re.match(r"v\d+\W.*(?=-[NI]O)", Path(f).name))}
+    if len(releases) > 1 or (len(fits) == 2 and min(fit.offset for fit in fits.values()) > 0.1):
+        raise InputError(f"data.files: {' and '.join(files)} are of different fits. Give a pair.")
+    return fits

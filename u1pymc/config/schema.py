@@ -1,0 +1,158 @@
+"""Every config key, with its limits."""
+
+import math
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+
+from u1pymc.config import spec
+from u1pymc.config.datasets import DataSet
+from u1pymc.config.fields import KeyProblem, Section, Text, finite, integer, one_of, within
+from u1pymc.config.library import suggest
+
+MAX_CHARGE = 50
+MAX_PARTICLES = 2**21
+MAX_DRAWS = 500_000
+FREE = ("free", "free_nonzero")
+
+
+def _charges(value: Any) -> str | list[float]:
+    if isinstance(value, str) and value[:1].isalpha():
+        if (word := value.casefold().replace("-", "_")) in FREE:
+            return word
+        raise ValueError(f"is neither three numbers nor free. {suggest(value, FREE)}")
+    if not isinstance(value, list) or len(value) != 3:
+        raise ValueError("must be three charges in square brackets, as in [2,1,0], or free")
+    charges = [finite(charge) for charge in value]
+    if max(map(abs, charges)) > MAX_CHARGE:
+        raise ValueError(f"must have charges from -{MAX_CHARGE} to {MAX_CHARGE}")
+    return charges
+
+
+def _below_one(value: float) -> float:
+    if value >= 1:
+        raise ValueError("must be below 1, since ε is a small parameter")
+    return value
+
+
+def _moduli(value: Any) -> tuple[float, float]:
+    if isinstance(value, list) and len(value) == 2:
+        low, high = map(finite, value)
+        if low >= 0 and max(1.05 * low, 1e-3) <= high * (1 + 1e-12) and high <= 100:
+            return low, high
+    raise ValueError("must be [low,high] within 0 to 100, with high at least 1.05 low and 0.001")
+
+
+def _plain_path(value: str) -> str:
+    if "${" in value:
+        raise ValueError("holds ${...}, which is not filled in. Write the path out")
+    return value
+
+
+Charges = Annotated[Any, PlainValidator(_charges)]
+Charge = Annotated[int, within(-MAX_CHARGE, MAX_CHARGE, integer)]
+ChargeKind = Annotated[str, one_of("geometric", "uniform")]
+Mean = Annotated[float, within(1e-3, 20)]
+BelowOne = AfterValidator(_below_one)
+File = Annotated[Text, AfterValidator(_plain_path)]
+
+
+class FieldCharges(Section):
+    """`model.charges`."""
+
+    singlet: Charges
+    doublet: Charges
+    neutrino: Charges = [0.0, 0.0, 0.0]
+
+
+class Model(Section):
+    """`model`."""
+
+    name: Text
+    label: Text | None = None
+    charges: FieldCharges
+    mechanism: Annotated[str, one_of("weinberg", "seesaw", "dirac")] = spec.Model.mechanism
+    negative_powers: Annotated[str, one_of("conjugate", "zero")] | None = None
+
+
+class FieldPrior(Section):
+    """One field's own charge prior. What is unset comes from `prior`."""
+
+    charges: ChargeKind | None = None
+    mean: Mean | None = Field(None, alias="lambda")
+    n_min: Charge | None = None
+    n_max: Charge | None = None
+
+
+class Prior(Section):
+    """`prior`."""
+
+    eps0: Annotated[float, within(1e-12, math.inf)] = spec.Prior.eps0
+    eps_max: Annotated[float, within(1e-3, math.inf), BelowOne] = spec.Prior.eps_max
+    epsilon: Annotated[float, within(1e-12, math.inf), BelowOne] | None = None
+    charges: ChargeKind = spec.ChargePrior.kind
+    mean: Mean = Field(spec.ChargePrior.mean, alias="lambda")
+    n_min: Charge = spec.ChargePrior.n_min
+    n_max: Charge = spec.ChargePrior.n_max
+    singlet: FieldPrior = Field({}, validate_default=True)  # type: ignore[assignment]
+    doublet: FieldPrior = Field({}, validate_default=True)  # type: ignore[assignment]
+    neutrino: FieldPrior = Field({}, validate_default=True)  # type: ignore[assignment]
+    coefficients: Annotated[str, one_of("gaussian", "uniform", "lognormal")] = "gaussian"
+    modulus_range: Annotated[tuple[float, float], BeforeValidator(_moduli)] = (
+        spec.Prior.modulus_range
+    )
+    log_sigma: Annotated[float, within(0.02, 3)] = spec.Prior.log_sigma
+
+
+class Sampler(Section):
+    """`sampler`."""
+
+    precision: Annotated[float, within(1e-4, 100)] = spec.Sampler.precision
+    coordinates: Annotated[str, one_of("auto", "aligned", "direct")] = spec.Sampler.coordinates
+    runs: Annotated[int, within(8, 1024, integer)] = spec.Sampler.runs
+    particles: Annotated[int, within(32, MAX_PARTICLES // 8, integer)] = spec.Sampler.particles
+    draws: Annotated[int, within(10, MAX_DRAWS // 8, integer)] = spec.Sampler.draws
+    budget: Annotated[float, within(1, 1e15)] = spec.Sampler.budget
+    cores: Annotated[int, within(1, 4096, integer)] | None = None
+
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        for key, limit in (("particles", MAX_PARTICLES), ("draws", MAX_DRAWS)):
+            if (count := getattr(self, key)) * self.runs > limit:
+                message = f"{count:,} in each of {self.runs} runs is over the limit of {limit:,}"
+                raise KeyProblem(key, f"{message} in all. Lower it or sampler.runs")
+        return self
+
+
+class Scan(Section):
+    """`scan`."""
+
+    n_max: Charge = spec.Scan.n_max
+    n_min: Charge = spec.Scan.n_min
+    file: File | None = None
+    shards: Annotated[int, within(1, 10_000, integer)] | None = None
+    shard: Annotated[int, within(0, 9_999, integer)] | None = None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.n_min > self.n_max:
+            raise KeyProblem("n_min", f"{self.n_min} is above scan.n_max={self.n_max}. Lower it")
+        if self.shard is not None and self.shard >= (self.shards or 0):
+            raise KeyProblem("shard", f"{self.shard} needs a larger scan.shards. They count from 0")
+        return self
+
+
+class Config(Section):
+    """The whole config."""
+
+    model: Model
+    ordering: Annotated[str, one_of("normal", "inverted", "both", NO="normal", IO="inverted")] = (
+        spec.Spec.ordering
+    )
+    prior: Prior = Field({}, validate_default=True)  # type: ignore[assignment]
+    data: DataSet
+    sampler: Sampler = Field({}, validate_default=True)  # type: ignore[assignment]
+    scan: Scan = Field({}, validate_default=True)  # type: ignore[assignment]
+    seed: Annotated[int, within(0, 2**63 - 1, integer)] = spec.Spec.seed
+    output: File | None = None
+    force: bool = False

@@ -1,0 +1,1 @@
+"""Charges, textures and observables."""
