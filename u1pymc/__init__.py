@@ -1,1 +1,55 @@
-"""Bayesian evidences for U(1) Froggatt-Nielsen models of lepton flavour."""
+"""Bayesian evidences for U(1) Froggatt-Nielsen models of lepton flavour.
+
+Each name is imported on first use, so that reading results never costs an import of PyMC.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from u1pymc.errors import InputError
+from u1pymc.version import __version__
+
+if TYPE_CHECKING:
+    from u1pymc.model.builder import build_model
+    from u1pymc.results.comparison import compare
+    from u1pymc.results.forecasts import forecast, forecast_curve
+    from u1pymc.results.reading import load
+    from u1pymc.running import run
+    from u1pymc.smc.sampling import sample
+    from u1pymc.sweeping import sweep
+
+__all__ = [
+    "InputError",
+    "__version__",
+    "build_model",
+    "compare",
+    "forecast",
+    "forecast_curve",
+    "load",
+    "run",
+    "sample",
+    "sweep",
+]
+
+_HOMES = {
+    "build_model": "model.builder",
+    "compare": "results.comparison",
+    "forecast": "results.forecasts",
+    "forecast_curve": "results.forecasts",
+    "load": "results.reading",
+    "run": "running",
+    "sample": "smc.sampling",
+    "sweep": "sweeping",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "plots":
+        return import_module("u1pymc.plots")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'u1pymc' has no attribute {name!r}")
+    return getattr(import_module(f"u1pymc.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

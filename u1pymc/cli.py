@@ -1,0 +1,79 @@
+"""The command line: pick a command, and turn mistakes into short messages."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from u1pymc.errors import InputError
+from u1pymc.progress import say
+from u1pymc.version import __version__
+
+COMMANDS = {
+    "show": "print a model's textures, priors and data, without sampling",
+    "compare": "rank results by their evidence",
+    "forecast": "the Bayes factor after a future measurement",
+}
+"""Each is a module of `u1pymc.commands` with `main(arguments) -> int`, imported when called."""
+
+HELP = """\
+Bayesian evidences for U(1) Froggatt-Nielsen models of lepton flavour.
+
+usage: u1pymc [KEY=VALUE ...]          one run: a summary, and a NetCDF file in outputs/
+       u1pymc -m KEY=A,B [KEY=...]     a run for each combination, then a comparison
+       u1pymc COMMAND ...              see u1pymc COMMAND --help
+
+commands:
+{commands}
+
+common keys:
+  model=Hprime             A, Amutau, H, Aprime, Hprime, AG, HG, or NAME for ./models/NAME.yaml
+  model.charges.singlet=   three numbers such as [8,3,0], free or free_nonzero; also .doublet
+  model.mechanism=         weinberg, seesaw or dirac
+  data=paper               paper_neutrino, nufit60, nufit61, or NAME for ./conf/data/NAME.yaml
+  ordering=normal          inverted or both
+  prior.eps0=0.01          the scale of the prior on ε; inf makes it flat
+  prior.lambda=2           the scale of the prior on free charges
+  sampler.precision=0.05   the error wanted on log Z
+  seed=0
+  output=PATH              a file or a folder; an identical finished run is reused
+  force=true               run again, and replace the file
+
+examples:
+  u1pymc model=Hprime
+  u1pymc -m model=AG,HG prior.lambda=1,2,3
+  u1pymc compare outputs --reference AG"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line, and give its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except InputError as error:
+        for line in f"Error: {error}".splitlines():
+            say(line)
+        return 2
+    except KeyboardInterrupt:
+        say("Interrupted. Finished runs are kept, and the same command carries on from them.")
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if arguments and arguments[0] in COMMANDS:
+        return import_module(f"u1pymc.commands.{arguments[0]}").main(arguments[1:])
+    if {"-h", "--help"} & set(arguments) or arguments == ["help"]:
+        print(HELP.format(commands="\n".join(f"  {n:10}{text}" for n, text in COMMANDS.items())))
+        return 0
+    if "--version" in arguments:
+        print(f"u1pymc {__version__}")
+        return 0
+    return import_module("u1pymc.commands.run").main(arguments)

@@ -1,0 +1,51 @@
+"""One run, or with -m a sweep."""
+
+from u1pymc.cli import COMMANDS
+from u1pymc.commands import Parser
+from u1pymc.commands.compare import add_table_options, print_comparison
+from u1pymc.config.compose import resolve
+from u1pymc.errors import InputError
+from u1pymc.progress import say
+from u1pymc.results.summary import summary
+from u1pymc.running import compute, is_done, output_path
+
+
+def main(arguments: list[str]) -> int:
+    """Run the command."""
+    parser = Parser("", __doc__)
+    parser.add_argument("overrides", nargs="*")
+    parser.add_argument("-m", "--multirun", action="store_true")
+    add_table_options(parser)
+    options = parser.parse_intermixed_args(arguments)
+    for word in options.overrides:
+        if "=" not in word and not word.startswith("~"):
+            raise InputError(
+                f"{word!r} is not KEY=VALUE, such as model=Hprime. "
+                f"A command comes first, and is one of: {', '.join(COMMANDS)}."
+            )
+    if options.multirun:
+        return _many(options.overrides, options.reference, options.format)
+    if options.reference or options.format != "table":
+        raise InputError("--reference and --format shape a comparison. Add -m, or use compare.")
+    return _one(options.overrides)
+
+
+def _one(overrides: list[str]) -> int:
+    spec = resolve(overrides)
+    if is_done(spec):
+        say("Reusing a finished run; force=true runs it again.")
+    else:
+        compute(spec)
+    print(summary(spec, output_path(spec)))
+    return 0
+
+
+def _many(overrides: list[str], reference: str | None, format: str) -> int:
+    from u1pymc.sweeping import Sweep
+
+    sweep = Sweep(overrides)
+    sweep.check_reference(reference)
+    failures = sweep.run()
+    if comparison := sweep.comparison(reference):
+        print_comparison(comparison, format)
+    return 1 if failures else 0

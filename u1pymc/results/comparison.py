@@ -1,0 +1,215 @@
+"""Bayes factors and model probabilities."""
+
+import math
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from u1pymc.errors import InputError
+from u1pymc.results.gathering import gather
+from u1pymc.results.grouping import Group, Setting, group
+from u1pymc.results.reading import Header
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+JEFFREYS = {"inconclusive": 0.0, "weak": 1.0, "moderate": 2.5, "strong": 5.0}
+"""The least |log B| for each verdict (Table 1 of the paper)."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Runs set against each other, best first."""
+
+    setting: Setting
+    data: str
+    rows: Sequence[Mapping[str, Any]]
+    labels: Mapping[str, str]
+    """What readers see for each row's `name`."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One table for each setting."""
+
+    tables: Sequence[Table]
+    keys: Sequence[str]
+    """The config keys that tell runs of one model apart. Each is a column."""
+    notes: Sequence[str]
+
+    @property
+    def rows(self) -> list[Mapping[str, Any]]:
+        """The rows of every table."""
+        return [row for table in self.tables for row in table.rows]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Give the rows, indexed by model and by each key that varies."""
+        import pandas as pd
+
+        rows = [{**row, **{k: "n/a" for k in self.keys if row[k] is None}} for row in self.rows]
+        return pd.DataFrame(rows).set_index(["model", *self.keys])
+
+
+def compare(
+    results: Any,
+    reference: str | None = None,
+    prior_odds: Mapping[str, float] | None = None,
+    by_data: bool = False,
+) -> "pd.DataFrame":
+    """Rank models by their evidence.
+
+    `results` is a dict of name to result or path, a list of results, files and folders, or one
+    folder. Bayes factors are against `reference`, by default the best model. `prior_odds` weights
+    the models that it names; the others have weight 1. Runs on different data are refused, unless
+    every data set has several or `by_data` is set: each data set is then ranked by itself.
+
+    The index holds the model and each setting that varies, so `.to_xarray()` gives a sweep with
+    one dimension per swept key.
+    """
+    runs, notes = gather(results)
+    comparison = tabulate(runs, reference, prior_odds, by_data)
+    for note in (*notes, *comparison.notes):
+        warnings.warn(note, stacklevel=2)
+    return comparison.to_frame()
+
+
+def tabulate(
+    runs: Sequence[Header],
+    reference: str | None = None,
+    prior_odds: Mapping[str, float] | None = None,
+    by_data: bool = False,
+) -> Comparison:
+    """Compare runs, as `compare` does."""
+    groups = group(runs, by_data)
+    keys = list(dict.fromkeys(key for g in groups for key in (*g.setting, *g.varied)))
+    odds = _odds(prior_odds or {}, runs)
+    if reference is not None and not any(_named(reference, g) for g in groups):
+        raise _unknown("The reference", reference, runs)
+    tables = [_table(g, keys, reference, odds) for g in groups]
+    notes = [note for g in groups for note in _notes(g, reference)]
+    if len({run.code_hash for run in runs}) > 1:
+        notes.append("These results come from different versions of u1pymc.")
+    return Comparison(tables, keys, list(dict.fromkeys(notes)))
+
+
+def jeffreys(log_b: float) -> str:
+    """Name the strength of a log Bayes factor, whichever its sign."""
+    reached = [verdict for verdict, least in JEFFREYS.items() if abs(log_b) >= least]
+    return reached[-1] if reached else "undefined"
+
+
+def bayes_factor(run: Header, base: Header) -> tuple[float, float]:
+    """Give log B and its error. A run has none against itself."""
+    log_b = run.log_evidence - base.log_evidence
+    exact = run.run_hash == base.run_hash or not math.isfinite(log_b)
+    return log_b, 0.0 if exact else math.hypot(run.error, base.error)
+
+
+def _table(g: Group, keys: Sequence[str], reference: str | None, odds: dict[str, float]) -> Table:
+    runs = sorted(g.runs, key=lambda run: -run.log_evidence)
+    base = max(_bases(g, reference) or runs, key=lambda run: run.log_evidence)
+    rows = []
+    for run, probability in zip(runs, _probabilities(runs, odds), strict=True):
+        log_b, error = bayes_factor(run, base)
+        rows.append(
+            {
+                "model": run.model,
+                **{key: g.setting.get(key, run.settings.get(key)) for key in keys},
+                "log_evidence": run.log_evidence,
+                "log_evidence_error": run.error,
+                "log_bayes_factor": log_b,
+                "log_bayes_factor_error": error,
+                "probability": probability,
+                "jeffreys": "excluded" if run.excluded else jeffreys(log_b),
+                "converged": not run.unconverged,
+                "name": run.model + g.suffix(run),
+                "label": run.label,
+                "reference": base.model + g.suffix(base),
+                "warning": run.excluded or run.unconverged,
+                "path": run.path,
+            }
+        )
+    owners = Counter(label for label, _ in {(run.label, run.model) for run in runs})
+    labels = {
+        r.model + g.suffix(r): (r.label if owners[r.label] == 1 else r.model) + g.suffix(r)
+        for r in runs
+    }
+    return Table(g.setting, runs[0].data, rows, labels)
+
+
+def _probabilities(runs: Sequence[Header], odds: Mapping[str, float]) -> list[float]:
+    """Repeats of one problem, with another seed or sampler, share its prior probability."""
+    repeats = Counter(map(_problem, runs))
+    logs = [r.log_evidence + math.log(odds.get(r.model, 1) / repeats[_problem(r)]) for r in runs]
+    top = max(logs)
+    weights = [math.exp(log - top) for log in logs]
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+def _problem(run: Header) -> tuple[str, frozenset]:
+    numerical = ("seed", "sampler.", "file")
+    return run.model, frozenset(s for s in run.settings.items() if not s[0].startswith(numerical))
+
+
+def _notes(g: Group, reference: str | None) -> Iterable[str]:
+    if reference is not None and not _bases(g, reference):
+        yield f"Where {reference} is missing or excluded, the best model is the reference."
+    for key in dict.fromkeys(key for run in g.runs for key in run.settings):
+        if key not in g.varied and key.startswith(("prior.", "ordering")):
+            values = {run.model: run.settings[key] for run in g.runs if key in run.settings}
+            if len(set(values.values())) > 1:
+                listed = ", ".join(f"{value} for {model}" for model, value in values.items())
+                yield f"The models differ in {key}: {listed}."
+    for run in g.runs:
+        if run.unconverged:
+            yield f"{Path(run.path).name or run.model} did not converge. {run.unconverged}"
+
+
+def _bases(g: Group, reference: str | None) -> list[Header]:
+    return [run for run in _named(reference, g) if not run.excluded] if reference else []
+
+
+def _named(name: str, g: Group) -> list[Header]:
+    """Find runs by model, label, row name, distinguishing setting or file."""
+
+    def aliases(run: Header) -> tuple[str, ...]:
+        suffix, file = g.suffix(run), Path(run.path)
+        return (
+            run.model,
+            run.label,
+            run.model + suffix,
+            suffix[2:-1],
+            run.path,
+            file.name,
+            file.stem,
+        )
+
+    exact = [run for run in g.runs if run.model == name]
+    return exact or [run for run in g.runs if _fold(name) in map(_fold, filter(None, aliases(run)))]
+
+
+def _fold(name: str) -> str:
+    spelt = name.casefold().replace("μ", "mu").replace("τ", "tau")
+    return re.sub(r"[\s_]", "", re.sub("['′’]", "prime", spelt))
+
+
+def _odds(prior_odds: Mapping[str, float], runs: Sequence[Header]) -> dict[str, float]:
+    odds = {}
+    for name, weight in prior_odds.items():
+        named = _named(name, Group({}, runs, ()))
+        if not named:
+            raise _unknown("The prior odds' model", name, runs)
+        if not 0 < weight < math.inf:
+            raise InputError(f"The prior odds of {name} are {weight}. Give a positive number.")
+        odds |= {run.model: weight for run in named}
+    return odds
+
+
+def _unknown(role: str, name: str, runs: Sequence[Header]) -> InputError:
+    models = ", ".join(dict.fromkeys(run.model for run in runs))
+    return InputError(f"{role} {name!r} is not among the results. Choose from: {models}.")

@@ -1,0 +1,72 @@
+"""Finding the runs that a comparison is about."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from u1pymc.errors import InputError
+from u1pymc.results.identity import code_digest
+from u1pymc.results.reading import Header, is_path, parse_header, read_attrs, read_header
+
+
+def gather(results: Any) -> tuple[list[Header], list[str]]:
+    """Read the headers of a dict, list, folder or single result, with notes on files left out.
+
+    A dict's keys replace the models' names.
+    """
+    if is_path(results) or hasattr(results, "attrs"):
+        results = [results]
+    runs: list[Header] = []
+    notes: list[str] = []
+    if isinstance(results, Mapping):
+        runs = [replace(read_header(r), model=str(n), label=str(n)) for n, r in results.items()]
+    else:
+        for source in results:
+            if is_path(source) and os.path.isdir(folder := Path(source).expanduser()):
+                runs += _read_folder(folder, notes)
+            else:
+                runs.append(read_header(source))
+        runs = list({run.run_hash: run for run in runs}.values())
+    if not runs:
+        raise InputError("There is nothing to compare. Give result files, or a folder of them.")
+    return runs, notes
+
+
+def data_differences(first: Header, second: Header) -> list[str]:
+    """Say, line by line, how the data of two runs differ."""
+    one, other = first.description, second.description
+    lines = [
+        f"  {key}: {one.get(key, 'not measured')}  |  {other.get(key, 'not measured')}"
+        for key in {**one, **other}
+        if one.get(key) != other.get(key)
+    ]
+    return lines or [f"  their numbers (hashes {first.data_hash[:8]} and {second.data_hash[:8]})"]
+
+
+def different_data(first: Header, second: Header, remedy: str) -> InputError:
+    """Build the refusal to set evidences from different data against each other."""
+    one, other = (f"{run.path or run.model} (data={run.data})" for run in (first, second))
+    opening = f"Evidences from different data cannot be compared. {one} and {other} differ in:"
+    return InputError("\n".join([opening, *data_differences(first, second), remedy]))
+
+
+def _read_folder(folder: Path, notes: list[str]) -> list[Header]:
+    files = sorted(path for path in folder.glob("*.nc") if not path.name.startswith("."))
+    runs = [parse_header(attrs) for attrs in map(read_attrs, files) if attrs["kind"] == "run"]
+    if not runs:
+        raise InputError(f"{folder} holds no run's result (.nc). Give a folder that does.")
+    current = _newest(runs)
+    kept = {run.run_hash for run in current}
+    stale = [Path(run.path).name for run in runs if run.run_hash not in kept]
+    if stale:
+        names = ", ".join(stale[:3]) + (f" and {len(stale) - 3} more" if stale[3:] else "")
+        notes.append(f"Left out, since {folder} holds newer results of the same runs: {names}.")
+    return current
+
+
+def _newest(runs: Sequence[Header]) -> list[Header]:
+    ranked = sorted(runs, key=lambda run: (run.code_hash == code_digest(), run.created_at))
+    latest = {(r.model, r.data_hash, frozenset(r.settings.items())): r for r in ranked}
+    return sorted(latest.values(), key=lambda run: run.path)

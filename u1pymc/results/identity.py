@@ -1,0 +1,84 @@
+"""What makes two runs the same run, and what tells others apart."""
+
+import hashlib
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from u1pymc.config.spec import Spec
+from u1pymc.version import source_digest
+
+SOURCES = ("config", "physics", "lanes", "model", "smc", "inference", "results/writing")
+CHARGE_KEYS = {"charges": None, "lambda": "geometric", "n_min": "uniform", "n_max": "uniform"}
+"""The kind of charge prior that each key acts on."""
+
+Value = str | int | float
+
+
+def code_digest() -> str:
+    """Hash the code that a result depends on."""
+    return source_digest(*SOURCES)
+
+
+def run_key(spec: Spec) -> str:
+    """Hash all that changes a result: its numbers, and the names and references stored too."""
+    prior = {key: value for key, value in asdict(spec.prior).items() if _acts(f"prior.{key}", spec)}
+    data = spec.data.digest, spec.data.name, spec.data.references, dict(spec.data.description)
+    sampler = asdict(replace(spec.sampler, cores=None))
+    content = asdict(spec.model), prior, data, spec.ordering, sampler, spec.seed, code_digest()
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def settings(spec: Spec) -> dict[str, Value]:
+    """Give the config keys that act on this run, apart from its data and its model's name."""
+    return {key: value for key, value in flatten(spec.config).items() if _acts(key, spec)}
+
+
+def flatten(config: Mapping[str, Any], prefix: str = "") -> dict[str, Value]:
+    """Give nested values under dotted keys, each as one number or text."""
+    flat: dict[str, Value] = {}
+    for key, value in config.items():
+        if isinstance(value, Mapping):
+            flat |= flatten(value, f"{prefix}{key}.")
+        else:
+            flat[prefix + key] = _scalar(value)
+    return flat
+
+
+def assignments(values: Mapping[str, Value]) -> str:
+    """Write settings as they are typed."""
+    return " ".join(f"{key}={value}" for key, value in values.items())
+
+
+def _scalar(value: Any) -> Value:
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(str(_scalar(item)) for item in value) + "]"
+    if isinstance(value, float) and math.isfinite(value) and value.is_integer():
+        return int(value)
+    if value == "inf":
+        return math.inf
+    return "null" if value is None else value if isinstance(value, int | float) else str(value)
+
+
+def _acts(key: str, spec: Spec) -> bool:
+    section, *middle, last = key.split(".") if "." in key else (key, key)
+    if section in ("data", "output", "force", "scan"):
+        return False
+    if section == "prior" and last in CHARGE_KEYS:
+        own = spec.config["prior"]
+        return any(
+            middle == [field] if middle else own.get(field, {}).get(last) is None
+            for field, prior in spec.model.free.items()
+            if CHARGE_KEYS[last] in (None, prior.kind)
+        )
+    conditions = {
+        **dict.fromkeys(("model.name", "model.label", "sampler.cores"), False),
+        **dict.fromkeys(("prior.eps0", "prior.eps_max"), spec.prior.epsilon is None),
+        "prior.modulus_range": spec.prior.coefficients == "uniform",
+        "prior.log_sigma": spec.prior.coefficients == "lognormal",
+        "model.charges.neutrino": spec.model.mechanism != "weinberg",
+        "model.negative_powers": spec.model.negative_powers is not None,
+    }
+    return conditions.get(key, True)

@@ -1,0 +1,157 @@
+"""Reading result files: the header alone, a few variables, or the whole for ArviZ."""
+
+import json
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import netCDF4
+from numpy.typing import NDArray
+
+from u1pymc.errors import InputError
+from u1pymc.results.identity import Value
+
+FORMAT_VERSION = 1
+
+Result = Any
+"""ArviZ's container: `arviz.InferenceData` before ArviZ 1, and `xarray.DataTree` since."""
+Source = Any
+"""A `Result`, or the path of its file."""
+
+
+@dataclass(frozen=True)
+class Header:
+    """What a result's root attributes say."""
+
+    model: str
+    label: str
+    log_evidence: float
+    error: float
+    orderings: Mapping[str, tuple[float, float]]
+    excluded: str
+    unconverged: str
+    notes: tuple[str, ...]
+    settings: Mapping[str, Value]
+    data: str
+    data_hash: str
+    description: Mapping[str, str]
+    references: tuple[str, ...]
+    run_hash: str
+    code_hash: str
+    created_at: str
+    path: str
+
+
+def is_path(source: Source) -> bool:
+    """Tell a path from a loaded result."""
+    return isinstance(source, str | os.PathLike)
+
+
+@contextmanager
+def opened(path: str | os.PathLike) -> Iterator[netCDF4.Dataset]:
+    """Open a run or a scan. Refuse a file that is missing, broken, foreign or too new."""
+    file = Path(path).expanduser()
+    if not os.path.isfile(file):
+        problem = "is not a file" if os.path.exists(file) else "does not exist"
+        raise InputError(f"{path} {problem}. Give the path of a result file (.nc).")
+    try:
+        with netCDF4.Dataset(file.absolute()) as root:
+            root.set_auto_mask(False)
+            _check_version(root.__dict__, str(path))
+            yield root
+    except (OSError, RuntimeError) as error:
+        raise InputError(
+            f"{path} cannot be read as NetCDF ({getattr(error, 'strerror', error)}). "
+            "If it is a damaged result, delete it and run it again."
+        ) from None
+
+
+def read_attrs(source: Source) -> dict[str, Any]:
+    """Read the root attributes of a run or a scan, and add its `path`."""
+    if is_path(source):
+        with opened(source) as root:
+            return root.__dict__ | {"path": str(source)}
+    attrs = dict(getattr(source, "attrs", None) or {})
+    _check_version(attrs, f"This {type(source).__name__}")
+    return attrs
+
+
+def read_header(source: Source) -> Header:
+    """Read a run's header, and none of its draws."""
+    return parse_header(read_attrs(source))
+
+
+def parse_header(attrs: Mapping[str, Any]) -> Header:
+    """Interpret a run's root attributes."""
+    path = attrs.get("path", "")
+    if attrs["kind"] != "run":
+        raise InputError(f"{path} holds a {attrs['kind']}, not a single run. Give a run's file.")
+    texts = ("model", "label", "excluded", "unconverged", "data", "data_hash", "run_hash")
+    try:
+        return Header(
+            log_evidence=float(attrs["log_evidence"]),
+            error=float(attrs["log_evidence_error"]),
+            orderings={
+                o: (float(attrs[f"log_evidence_{o}"]), float(attrs[f"log_evidence_error_{o}"]))
+                for o in ("normal", "inverted")
+                if f"log_evidence_{o}" in attrs
+            },
+            notes=tuple(attrs["notes"].splitlines()),
+            settings=json.loads(attrs["settings"]),
+            description=json.loads(attrs["data_description"]),
+            references=tuple(attrs["data_references"].splitlines()),
+            path=path,
+            **{name: attrs[name] for name in (*texts, "code_hash", "created_at")},
+        )
+    except (KeyError, ValueError) as error:
+        raise InputError(f"{path} has a damaged header ({error}). Run it again.") from None
+
+
+def read_draws(
+    source: Source, names: Iterable[str], group: str = "posterior"
+) -> dict[str, NDArray]:
+    """Read those of the named variables that the group holds, with shape (chain, draw, ...)."""
+    if not is_path(source):
+        held = source[group] if group in source else ()  # noqa: SIM401
+        return {name: source[group][name].values for name in names if name in held}
+    with opened(source) as root:
+        variables = root[group].variables if group in root.groups else {}
+        return {name: variables[name][...] for name in names if name in variables}
+
+
+def load(path: str | os.PathLike) -> Result:
+    """Read a whole result into the installed ArviZ's container, and close the file.
+
+    `.attrs` holds `log_evidence`, `log_evidence_error` and the rest of the header, and `path`.
+    """
+    import xarray as xr
+
+    with opened(path) as root:
+        groups = {"/": root, **root.groups}
+        stores = {name: xr.backends.NetCDF4DataStore(group) for name, group in groups.items()}
+        tree = xr.DataTree.from_dict({n: xr.open_dataset(s).load() for n, s in stores.items()})
+    for node in tree.subtree:
+        node.set_close(None)
+    tree.attrs["path"] = str(path)
+    if not version("arviz").startswith("0."):
+        return tree
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        import arviz
+
+    return arviz.InferenceData.from_datatree(tree)
+
+
+def _check_version(attrs: Mapping[str, Any], name: str) -> None:
+    found = str(attrs.get("format_version"))
+    if found.isdigit() and int(found) > FORMAT_VERSION:
+        raise InputError(
+            f"{name} has format_version {found}, and this u1pymc reads up to {FORMAT_VERSION}. "
+            "Upgrade u1pymc to read it."
+        )
+    if found != str(FORMAT_VERSION) or "kind" not in attrs:
+        raise InputError(f"{name} is not a u1pymc result. Give one that a run has written.")
