@@ -1,0 +1,164 @@
+import logging
+import os
+import signal
+import time
+from pathlib import Path
+
+import hydra
+import pytest
+from hydra.core.global_hydra import GlobalHydra
+
+from u1pymc.config import launchers
+from u1pymc.config.compose import resolve
+from u1pymc.config.launch import concurrency, expand, launch
+from u1pymc.errors import InputError
+
+JOBLIB = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
+LOCAL = ["hydra/launcher=submitit_local"]
+
+
+def label(overrides):
+    return resolve(overrides).model.label, os.getpid()
+
+
+def die(overrides):
+    if overrides == ["die"]:
+        time.sleep(1)
+        os.kill(os.getpid(), signal.SIGKILL)
+    return overrides
+
+
+class Stubborn(Exception):
+    def __init__(self, first, second):
+        super().__init__(first + second)
+
+
+def fail(overrides):
+    raise Stubborn("no", " luck")
+
+
+def test_the_last_sweep_varies_fastest():
+    assert expand(["model=AG,HG", "hydra/launcher=joblib", "seed=3", "prior.eps0=0.01,inf"]) == [
+        [f"model={model}", "seed=3", f"prior.eps0={eps0}"]
+        for model in ("AG", "HG")
+        for eps0 in ("0.01", "inf")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "key", "values"),
+    [
+        ("seed=range(1,4)", "seed", [1, 2, 3]),
+        ("model=glob(H*,exclude=HG)", "model.name", ["H", "Hprime"]),
+        ("model=H',A'", "model.name", ["Hprime", "Aprime"]),
+        ("model=H′,Aμτ", "model.name", ["Hprime", "Amutau"]),
+        ("model.label=é x,b", "model.label", ["é x", "b"]),
+        ("model.label=$H_{G}$", "model.label", ["$H_{G}$"]),
+        ("prior.eps_max=1/2,1/4", "prior.eps_max", [0.5, 0.25]),
+        ("prior.epsilon=null,0.2", "prior.epsilon", [None, 0.2]),
+        ("data.bounds=[],[desi]", "data.bounds", [[], ["desi"]]),
+        ("model.charges.singlet=[3,1,0],free", "model.charges.singlet", [[3, 1, 0], "free"]),
+        ("data.measurements.m1={upper:1},{upper:2}", "data.measurements.m1.upper", [1, 2]),
+    ],
+)
+def test_sweep_grammar(line, key, values):
+    found = [resolve(job).config for job in expand([line])]
+    for part in key.split("."):
+        found = [tree[part] for tree in found]
+    assert found == values
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        (["seed=range(1000000000000)"], "limit of 10,000"),
+        (["seed=range(200)", "prior.n_max=range(200)"], "limit of 10,000"),
+        (["seed=range(0,3,0)"], "step"),
+        (["seed=interval(0,1)"], "no list"),
+        (["model=glob(zz*)"], "no value"),
+        (["seed=glob(*)"], "model and data only"),
+    ],
+)
+def test_bad_sweeps(overrides, message):
+    with pytest.raises(InputError, match=message):
+        expand(overrides)
+
+
+@pytest.mark.parametrize("launcher", [[], JOBLIB, LOCAL], ids=["basic", "joblib", "submitit"])
+def test_every_outcome_comes_back_in_order(launcher, write):
+    write("models/Mine.yaml", "defaults: [H]\nlabel: mine")
+    jobs = [["model=Hprim"], ["model=Mine"], ["seed=-1"]]
+    first, (name, pid), last = launch(label, jobs, launcher)
+    assert isinstance(first, InputError) and "Hprime" in str(first)
+    assert isinstance(last, InputError) and "seed" in str(last)
+    assert name == "mine"
+    assert (pid == os.getpid()) == (not launcher)
+    assert sorted(os.listdir()) == ["models", "outputs"]
+    assert len(os.listdir("outputs")) == (launcher == LOCAL)
+
+
+@pytest.mark.parametrize("launcher", [JOBLIB, LOCAL], ids=["joblib", "submitit"])
+def test_a_killed_worker_loses_only_its_job(launcher):
+    launch(label, [[], []], JOBLIB) if launcher == JOBLIB else None
+    alive, dead = launch(die, [["live"], ["die"]], launcher)
+    assert alive == ["live"]
+    assert "did not finish" in str(dead)
+
+
+def test_an_exception_that_cannot_be_pickled_is_reported():
+    [error] = launch(fail, [[]], JOBLIB)
+    assert "Stubborn: no luck" in str(error)
+    assert "in fail" in error.__notes__[0]
+
+
+def test_concurrency():
+    assert concurrency([], 5) == concurrency(["hydra/launcher=submitit_slurm"], 5) == 1
+    assert concurrency(["hydra/launcher=joblib", "hydra.launcher.n_jobs=3"], 5) == 3
+    assert concurrency(["hydra/launcher=joblib", "hydra.launcher.n_jobs=3"], 2) == 2
+    assert 1 <= concurrency(LOCAL, 1000) <= os.cpu_count()
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        (["hydra/launcher=joblb"], "Did you mean joblib"),
+        (["hydra/launcher=joblib", "+hydra.launcher.njobs=2"], "Did you mean n_jobs"),
+        (["hydra/launcher=joblib", "hydra.launcher.n_jobs=two"], "n_jobs=two"),
+        (["hydra/launcher=joblib", "hydra.launcher.n_jobs=0"], "n_jobs=0"),
+        (["hydra.launcher.n_jobs=2"], "hydra/launcher=NAME"),
+        (["hydra.launcher._target_=print"], "not allowed"),
+        (["hydra.nonsense=1"], "hydra.nonsense"),
+    ],
+)
+def test_bad_launcher_settings(overrides, message):
+    with pytest.raises(InputError, match=message):
+        launch(label, [[]], overrides)
+
+
+def test_a_missing_launcher_names_its_extra(monkeypatch):
+    monkeypatch.setattr(launchers, "find_spec", lambda name: None)
+    with pytest.raises(InputError, match=r"u1pymc\[slurm\]"):
+        launch(label, [[]], ["hydra/launcher=submitit_slurm"])
+
+
+def test_slurm_without_sbatch(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(InputError, match="where sbatch works"):
+        launch(label, [[]], ["hydra/launcher=submitit_slurm"])
+
+
+def test_an_unwritable_outputs_folder():
+    Path("outputs").touch()
+    with pytest.raises(InputError, match="Cannot write in outputs"):
+        launch(label, [[]], [])
+
+
+def test_a_users_own_hydra_is_left_alone(write):
+    folder = write("own/app.yaml", "size: 1").parent.resolve()
+    handlers = list(logging.getLogger().handlers)
+    with hydra.initialize_config_dir(str(folder), job_name="own", version_base="1.3"):
+        assert launch(label, [["model=A"]], [])[0][0] == "A"
+        config = hydra.compose("app", ["size=2"], return_hydra_config=True)
+        assert (config.size, config.hydra.job.name) == (2, "own")
+    assert not GlobalHydra.instance().is_initialized()
+    assert logging.getLogger().handlers == handlers

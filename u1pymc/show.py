@@ -1,0 +1,108 @@
+"""A run's model, priors and data as text, without sampling."""
+
+import math
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from u1pymc.config.spec import FIELDS, ChargePrior, Data, Model, Prior, Spec, Triple
+from u1pymc.physics.charges import MATRICES, effective, powers
+
+MECHANISMS = {
+    "weinberg": "Majorana neutrinos from the Weinberg operator",
+    "seesaw": "Majorana neutrinos from the type-I see-saw, m_ν = Y_D M_R⁻¹ Y_Dᵀ",
+    "dirac": "Dirac neutrinos",
+}
+NEGATIVE_POWERS = {
+    "conjugate": "A negative power n gives ε^|n|.",
+    "zero": "A negative power gives a zero.",
+}
+SYMBOLS = {"singlet": "R", "doublet": "L", "neutrino": "N"}
+
+
+def _columns(rows: list[list[str]], indent: int = 2) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        yield (" " * indent + "  ".join(cells)).rstrip()
+
+
+def _charges(charges: Triple | ChargePrior) -> str:
+    if not isinstance(charges, ChargePrior):
+        return f"({', '.join(f'{charge:g}' for charge in charges)})"
+    if charges.kind == "geometric":
+        prior = f"n1 ≥ n2 ≥ 0, geometric with λ = {charges.mean:g}"
+    else:
+        prior = f"{charges.n_max} ≥ n1 ≥ n2 ≥ {charges.n_min}, uniform"
+    return f"free (n1, n2, 0): {prior}" + (", not all zero" if charges.nonzero else "")
+
+
+def _entry(model: Model, signed: float, symbols: list[str]) -> str:
+    """Write ε to the sum of a fixed power and some free charges."""
+    if symbols:
+        terms = [f"2{symbols[0]}"] if symbols[1:] == symbols[:1] else symbols
+        power = "+".join(terms) + (f"{signed:+g}" if signed else "")
+        return f"ε^{power}" if re.fullmatch(r"[A-Z]\d", power) else f"ε^({power})"
+    size = float(effective(signed, model.negative_powers))
+    return {0: "1", 1: "ε", math.inf: "0"}.get(size, f"ε^{size:g}")
+
+
+def _textures(model: Model) -> Iterator[str]:
+    fixed = {name: (0, 0, 0) if name in model.free else getattr(model, name) for name in FIELDS}
+    for matrix, signed in powers(fixed, model.mechanism).items():
+        fields = MATRICES[model.mechanism][matrix]
+        rows: list[list[str]] = [[matrix], [""], [""]]
+        for place in np.ndindex(3, 3):
+            free = [(f, k) for f, k in zip(fields, place, strict=True) if f in model.free and k < 2]
+            symbols = sorted(f"{SYMBOLS[field]}{k + 1}" for field, k in free)
+            rows[place[0]].append(_entry(model, signed[place], symbols))
+        yield ""
+        yield from _columns(rows)
+
+
+def _model(model: Model) -> Iterator[str]:
+    name = "" if model.label == model.name else f" ({model.name})"
+    yield f"Model {model.label}{name}: {MECHANISMS[model.mechanism]}"
+    used = [f for f in FIELDS if any(f in pair for pair in MATRICES[model.mechanism].values())]
+    yield from _columns(
+        [[field, SYMBOLS[field], _charges(getattr(model, field))] for field in used]
+    )
+    yield from _textures(model)
+    if model.negative_powers:
+        yield f"\n  {NEGATIVE_POWERS[model.negative_powers]}"
+
+
+def _priors(prior: Prior) -> Iterator[str]:
+    if prior.epsilon is not None:
+        epsilon = f"fixed at {prior.epsilon:g}"
+    else:
+        shape = "flat" if math.isinf(prior.eps0) else f"∝ 1/(1 + ε/ε0) with ε0 = {prior.eps0:g},"
+        epsilon = f"{shape} from 0 to {prior.eps_max:g}"
+    low, high = prior.modulus_range
+    coefficients = {
+        "gaussian": "complex Gaussian",
+        "uniform": f"modulus uniform from {low:g} to {high:g}, phase uniform",
+        "lognormal": f"modulus log-normal with σ = {prior.log_sigma:g}, phase uniform",
+    }[prior.coefficients]
+    yield "Priors"
+    yield from _columns([["ε", epsilon], ["coefficients", coefficients]])
+
+
+def _data(data: Data, ordering: str) -> Iterator[str]:
+    orderings = "both orderings" if ordering == "both" else f"{ordering} ordering"
+    yield f"Data {data.name}, {orderings}"
+    rows = []
+    for name, words in data.description.items():
+        first, *rest = words.split("; ")
+        rows += [[name, first], *(["", line] for line in rest)]
+    yield from _columns(rows)
+    if data.references:
+        yield "\nReferences"
+        yield from (f"  {reference}" for reference in data.references)
+
+
+def show(spec: Spec) -> str:
+    """Describe the charges, textures, priors and data of a run."""
+    parts = (_model(spec.model), _priors(spec.prior), _data(spec.data, spec.ordering))
+    return "\n\n".join("\n".join(lines) for lines in parts)
