@@ -1,0 +1,122 @@
+"""Elementary functions of symbolic numbers, good to a few units in the last place.
+
+The C library's versions take one number at a time, which would undo the vectorisation.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import add
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+
+from u1pymc.lanes.numbers import LANES, REALS, WORDS, Complex, Real, builder, where
+
+TINY = 1e-300
+_LOG2_HIGH, _LOG2_LOW = 0.693147180369123816490, 1.90821492927058770002e-10
+
+
+def words(number: int) -> ir.Constant:
+    """Give a 64-bit constant in every lane."""
+    return ir.Constant(WORDS, [number] * LANES)
+
+
+def total(terms: Iterable[Any]) -> Any:
+    """Add numbers, or all the entries of an array."""
+    return reduce(add, terms.flat if isinstance(terms, np.ndarray) else terms)
+
+
+def maximum(*numbers: Any) -> Real:
+    """Give the largest number. A NaN in the first place is kept."""
+    return reduce(lambda a, b: where(a < b, b, a), numbers)
+
+
+def minimum(*numbers: Any) -> Real:
+    """Give the smallest number. A NaN in the first place is kept."""
+    return reduce(lambda a, b: where(a > b, b, a), numbers)
+
+
+def ascending(numbers: Sequence[Real]) -> tuple[Real, Real, Real]:
+    """Sort three numbers."""
+    a, b, c = numbers
+    return minimum(a, b, c), maximum(minimum(a, b), minimum(maximum(a, b), c)), maximum(a, b, c)
+
+
+def square(number: Any) -> Any:
+    """Give |x|² of a number, or of each entry of an array."""
+    if isinstance(number, np.ndarray):
+        return np.frompyfunc(square, 1, 1)(number)
+    if isinstance(number, Complex):
+        return number.re * number.re + number.im * number.im
+    return number * number
+
+
+def sqrt(x: Real) -> Real:
+    """Give the square root."""
+    return x.apply("sqrt")
+
+
+def floor(x: Real) -> Real:
+    """Round down."""
+    return x.apply("floor")
+
+
+def _series(x: Real, coefficients: Sequence[float]) -> Real:
+    return reduce(lambda tail, c: tail * x + c, coefficients[-2::-1], coefficients[-1])  # type: ignore[arg-type]
+
+
+def exp(x: Real) -> Real:
+    """Give e^x: zero below -708, and at most e^709."""
+    code = builder.get()
+    inside = minimum(maximum(x, -708), 709)
+    twos = floor(inside * (1 / math.log(2)) + 0.5)
+    rest = inside - twos * _LOG2_HIGH - twos * _LOG2_LOW
+    # Adding 2^52 leaves the biased exponent in the low bits.
+    bits = code.bitcast((twos + (2.0**52 + 1023)).value, WORDS)
+    power = Real(code.bitcast(code.shl(bits, words(52)), REALS))
+    return where(x < -708, 0, power * _series(rest, [1 / math.factorial(k) for k in range(13)]))
+
+
+def log(x: Real) -> Real:
+    """Give the natural logarithm of max(x, TINY); NaN for an infinite or NaN argument."""
+    code = builder.get()
+    bits = code.bitcast(maximum(x, TINY).value, WORDS)
+    root_half = int(np.float64(math.sqrt(0.5)).view(np.int64))
+    exponent = code.ashr(code.sub(bits, words(root_half)), words(52))
+    mantissa = Real(code.bitcast(code.sub(bits, code.shl(exponent, words(52))), REALS))
+    twos = Real(code.sitofp(code.trunc(exponent, ir.VectorType(ir.IntType(32), LANES)), REALS))
+    s = (mantissa - 1) / (mantissa + 1)
+    return twos * math.log(2) + s * _series(s * s, [2 / k for k in range(1, 20, 2)]) + (x - x)
+
+
+def wrap(angle: Real) -> Real:
+    """Bring an angle into [-π, π)."""
+    return angle - math.tau * floor(angle * (1 / math.tau) + 0.5)
+
+
+def phase(angle: Real) -> Complex:
+    """Give e^(i angle)."""
+    half = 0.5 * wrap(angle)
+    cos = _series(-half * half, [1 / math.factorial(k) for k in range(0, 21, 2)])
+    sin = half * _series(-half * half, [1 / math.factorial(k) for k in range(1, 20, 2)])
+    return Complex(cos * cos - sin * sin, 2 * sin * cos)
+
+
+def argument(z: Complex) -> Real:
+    """Give the argument in [0, 2π]; zero at the origin."""
+    x, y = abs(z.re), abs(z.im)
+    t = minimum(x, y) / maximum(x, y, TINY)
+    far = t > math.tan(math.pi / 8)
+    t = where(far, (t - 1) / (t + 1), t)
+    angle = where(far, math.pi / 4, 0) + t * _series(-t * t, [1 / k for k in range(1, 38, 2)])
+    angle = where(y > x, math.pi / 2 - angle, angle)
+    angle = where(z.re < 0, math.pi - angle, angle)
+    return where(z.im < 0, math.tau - angle, angle)
+
+
+def direction(z: Complex) -> Complex:
+    """Give z / |z|; one at the origin."""
+    size = square(z)
+    return where(size > TINY, z * (1 / sqrt(size)), Complex(1, 0))

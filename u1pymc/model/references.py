@@ -1,0 +1,117 @@
+"""Tables that turn standard normal numbers into draws from a prior, or from near a measurement."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtr, ndtri
+
+from u1pymc.config.curve import Curve
+from u1pymc.config.observables import OBSERVABLES
+from u1pymc.config.spec import ChargePrior, Prior
+from u1pymc.lanes.tables import IMPOSSIBLE, LATENT_GRID, pack_line
+
+_BELOW = ndtr(LATENT_GRID)
+_RADII = np.linspace(0, 8.5, 8193)
+
+
+def epsilon_quantile(prior: Prior, probability: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Invert the CDF of Eq. 10."""
+    if math.isinf(prior.eps0):
+        return prior.eps_max * probability
+    return prior.eps0 * np.expm1(probability * math.log1p(prior.eps_max / prior.eps0))
+
+
+def epsilon_law(prior: Prior) -> tuple[float, float, float]:
+    """Give 1/ε0, the logarithm of Eq. 10's normalisation, and log ε_max."""
+    flat = math.isinf(prior.eps0)
+    norm = prior.eps_max if flat else prior.eps0 * math.log1p(prior.eps_max / prior.eps0)
+    return 1 / prior.eps0, math.log(norm), math.log(prior.eps_max)
+
+
+def epsilon_map(prior: Prior) -> NDArray[np.float64]:
+    """Tabulate the prior of ε."""
+    return pack_line(LATENT_GRID, epsilon_quantile(prior, _BELOW))
+
+
+def _modulus(prior: Prior, radius: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Give the modulus that is as far up its prior as `radius` is up a complex normal's."""
+    above = np.exp(-0.5 * np.maximum(radius, 1e-4) ** 2)
+    if prior.coefficients == "lognormal":
+        return np.exp(-prior.log_sigma * ndtri(above))
+    low, high = prior.modulus_range
+    return high - (high - low) * above
+
+
+@lru_cache(maxsize=8)
+def modulus_map(prior: Prior) -> NDArray[np.float64]:
+    """Tabulate the modulus of a coefficient against that of a complex normal number."""
+    return pack_line(_RADII, _modulus(prior, _RADII))
+
+
+@lru_cache(maxsize=16)
+def size_law(prior: Prior, symmetric: bool) -> tuple[float, float]:
+    """Give a mean and a generous spread for the log norm of a matrix of coefficients."""
+    copies = np.array([1, 1, 1, 2, 2, 2] if symmetric else [1] * 9)
+    radii = np.random.default_rng(0).rayleigh(size=(2000, len(copies)))
+    if prior.coefficients == "gaussian":
+        logs = 0.5 * np.log((radii**2).sum(axis=1))
+    else:
+        logs = 0.5 * np.log(_modulus(prior, radii) ** 2 @ copies)
+    return float(logs.mean()), 1.05 * float(logs.std())
+
+
+def _quantiles(edges: NDArray, masses: NDArray) -> NDArray[np.float64]:
+    """Tabulate the distribution with these masses between these edges, exact in both tails."""
+    masses = masses / masses.sum()
+    lower = np.interp(_BELOW, np.append(0, masses.cumsum()), edges)
+    upper = np.interp(_BELOW[::-1], np.append(0, masses[::-1].cumsum()), edges[::-1])
+    return pack_line(LATENT_GRID, np.where(LATENT_GRID < 0, lower, upper))
+
+
+@lru_cache(maxsize=8)
+def charge_tables(prior: ChargePrior) -> tuple[NDArray[np.float64], ...]:
+    """Tabulate the marginal priors of n2 and of n1 - n2, and then their joint log prior."""
+    low, high = prior.span
+    edges = np.arange(high - low + 2)
+    second, gap = np.meshgrid(low + edges[:-1], edges[:-1], indexing="ij")
+    joint = prior.probability(second + gap, second)
+    logs = np.log(joint, out=np.full(joint.shape, IMPOSSIBLE), where=joint > 0)
+    maps = (_quantiles(edges, joint.sum(axis=axis)) for axis in (1, 0))
+    return *maps, np.append([low, len(joint)], logs)
+
+
+def grid_about(name: str, curve: Curve) -> NDArray[np.float64]:
+    """Give points across an observable's range, dense near its measurement and near its floor."""
+    about = OBSERVABLES[name]
+    low, high = max(about.low, curve.low), min(about.high, curve.high, 1e6 * curve.best + 1e6)
+    if about.periodic:
+        low, high = curve.best - math.pi, curve.best + math.pi
+    near = curve.best + min(curve.minus or math.inf, curve.plus or math.inf) * np.sinh(
+        np.linspace(-12, 12, 1201)
+    )
+    spread = low + (high - low) * np.append(np.linspace(0, 1, 401), np.geomspace(1e-30, 1, 300))
+    return np.unique(np.clip(np.append(near, spread), low, high))
+
+
+@lru_cache(maxsize=64)
+def observable_map(name: str, curve: Curve | None) -> NDArray[np.float64]:
+    """Tabulate where to draw an observable: near its measurement if any, with generous tails."""
+    about = OBSERVABLES[name]
+    if curve is None and about.periodic:
+        return pack_line(LATENT_GRID, math.tau * _BELOW)
+    if curve is None and math.isinf(about.high):
+        return pack_line(
+            LATENT_GRID, np.exp(-5 * np.log(_BELOW[::-1]) / np.hypot(1, LATENT_GRID / 4))
+        )
+    curve = curve or Curve.gaussian(about.high / 2, about.high, about.high)
+    edges = grid_about(name, curve)
+    chi2 = curve.chi2((edges[1:] + edges[:-1]) / 2)
+    masses = np.diff(edges) * (1 + chi2 / 12) ** -6.5
+    masses /= masses.sum()
+    if edges[0] == 0 and not about.periodic and (at_zero := float(curve.chi2(0))) < 200:
+        # Hierarchical textures pile up at zero, over many decades.
+        spike = np.diff(np.minimum(edges / max(curve.best, curve.plus), 1) ** (1 / 6))
+        masses += (0.4 if at_zero < 16 else 0.01) * spike
+    return _quantiles(edges, masses)

@@ -1,0 +1,54 @@
+"""From charges and ε to the size of each entry of a 3×3 mass matrix."""
+
+import numpy as np
+
+from u1pymc.lanes.maths import exp, minimum, total
+from u1pymc.lanes.numbers import Array, Real, array, where
+from u1pymc.physics.diagonalise import cofactors, rescale
+
+ABSENT = 1e30
+"""The power of ε of a holomorphic zero."""
+UPPER = np.triu_indices(3)
+SYMMETRIC = np.array([[0, 1, 2], [1, 3, 4], [2, 4, 5]])
+"""Indexing a matrix with `UPPER` gives its six independent entries, and this puts them back."""
+
+
+def powers(rows: Array, columns: Array, holomorphic: Real) -> Array:
+    """Give the powers of ε less the smallest, as no observable feels the overall size."""
+    sums = np.add.outer(rows, columns)
+    entries = [where((n < 0) & (holomorphic > 0), ABSENT, abs(n)) for n in sums.flat]
+    return array(entries).reshape(3, 3) - minimum(*entries, ABSENT / 2)
+
+
+def scales(power: Array, log_epsilon: Real) -> tuple[Array, Real]:
+    """Give ε to each power, and the logarithm of their product."""
+    logs = power * log_epsilon
+    return array([exp(entry) for entry in logs.flat]).reshape(power.shape), total(logs)
+
+
+def symmetric_scales(power: Array, log_epsilon: Real) -> tuple[Array, Real]:
+    """Give `scales` for a symmetric matrix, whose product is over the independent entries."""
+    upper, log_volume = scales(power[UPPER], log_epsilon)
+    return upper[SYMMETRIC], log_volume
+
+
+def row_powers(power: Array) -> Array:
+    """Give the smallest power in each row: the row's charge, if no power is negative."""
+    return array([minimum(*row) for row in power])
+
+
+def row_scales(power: Array, log_epsilon: Real, strength: Real) -> Array:
+    """Give the size of each row, raised to `strength`."""
+    return scales(row_powers(power), strength * log_epsilon)[0]
+
+
+def seesaw_powers(doublet: Array, heavy: Array, holomorphic: Real) -> tuple[Array, Array]:
+    """Give the powers of Y_D and M_R, less heavy charges that cancel and could only underflow."""
+    least = minimum(*heavy)
+    heavy = where((least >= 0) & (least + minimum(*doublet) >= 0), array([least] * 3), heavy)
+    return powers(doublet, heavy, holomorphic), powers(heavy, heavy, holomorphic)
+
+
+def seesaw(dirac: Array, majorana: Array) -> Array:
+    """Give Y_D M_R⁻¹ Y_Dᵀ, up to an overall factor."""
+    return rescale(dirac @ rescale(cofactors(majorana))[0] @ dirac.T)[0]

@@ -1,0 +1,1 @@
+"""Sequential Monte Carlo for any PyMC model, moving whole populations at once. No physics."""

@@ -1,0 +1,165 @@
+"""Metropolis moves of a population, one block at a time, with no Python between sweeps.
+
+Proposals are Crank-Nicolson steps about a Gaussian fitted to the block. A block's `plan` is its
+size, the number of rows to save, whether it is correlated, the saved rows (the log weight, then
+the latents, then the rest) and the steps to run. Its `fit` is the step size, then the mean, the
+Cholesky factor and that factor's inverse.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from u1pymc.lanes.cache import compiled
+from u1pymc.lanes.maths import log, minimum, sqrt
+from u1pymc.lanes.memory import Constants, Index, Indices, Rows, call, loop, traced, variable
+from u1pymc.lanes.numbers import LANES, Real, where
+from u1pymc.lanes.program import workspace
+from u1pymc.lanes.random import normals, uniforms
+from u1pymc.smc.target import Target
+
+_STATE, _MARGIN, _SAVED = range(3)
+"""The scratch rows that follow a target's own."""
+_HEADER = 3
+
+
+@traced
+def _propose(work: Rows, scratch: Rows, plan: Indices, fit: Constants) -> None:
+    size, saved = plan[0], plan[1]
+    centred = scratch.after(saved + _SAVED)
+    white = centred.after(size)
+    for k in loop(0, saved):
+        scratch[k + _SAVED] = work[plan[k + _HEADER]]
+    for i in loop(0, size, 2):
+        noise = normals(scratch)
+        white[i], white[i + 1] = noise.re, noise.im
+    # Each particle takes its own step size, as tight and loose corners coexist in a population.
+    jitter, threshold = uniforms(scratch)
+    step = minimum(fit[0] * (0.3 + 2.1 * jitter * jitter), 1)
+    keep = sqrt(1 - step * step)
+    twice_ratio = variable(0)
+    for i in loop(0, size):
+        row, mean = plan[i + _HEADER + 1], fit[i + 1]
+        factor = size * (i + 1) + 1
+        inverse = factor + size * size
+        old = work[row]
+        centred[i] = old - mean
+        before, new = variable(fit[inverse + i] * centred[i]), variable(mean)
+        for j in loop(0, i * plan[2]):
+            before[0] += fit[inverse + j] * centred[j]
+            new[0] += fit[factor + j] * white[j]
+        white[i] = keep * before[0] + step * white[i]
+        work[row] = new[0] + fit[factor + i] * white[i]
+        twice_ratio[0] += white[i] * white[i] - before[0] * before[0]
+        twice_ratio[0] += old * old - work[row] * work[row]
+    scratch[_MARGIN] = 0.5 * twice_ratio[0] - log(threshold)
+
+
+@traced
+def _decide(
+    work: Rows, scratch: Rows, plan: Indices, beta: Real, tally: Rows, block: Index
+) -> None:
+    accept = scratch[_MARGIN] + beta * (work[plan[_HEADER]] - scratch[_SAVED]) > 0
+    for k in loop(0, plan[1]):
+        row = plan[k + _HEADER]
+        work[row] = where(accept, work[row], scratch[k + _SAVED])
+    tally[block] += where(accept, 1, 0)
+
+
+@compiled
+def _advance(
+    program: int,
+    order: NDArray,
+    constants: NDArray,
+    work: NDArray,
+    own_rows: int,
+    weight_row: int,
+    latents: NDArray,
+    plans: NDArray,
+    fits: NDArray,
+    betas: NDArray,
+    seeds: NDArray,
+    particles: NDArray,
+    parents: NDArray,
+) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+    count, batches = len(parents), len(work)
+    moved, weights, gains = np.empty((count, len(latents))), np.empty(count), np.zeros(count)
+    tally = np.zeros((len(plans), LANES))
+    base, stride, row = work.ctypes.data, work.strides[0], work.strides[1]
+    for batch in range(batches):
+        work[batch, own_rows + _STATE] = seeds[batch]
+    for start in range(0, count, batches * LANES):
+        for n in range(batches * LANES):
+            for k in range(len(latents)):
+                work[n // LANES, latents[k], n % LANES] = particles[parents[start + n], k]
+        call(program, order.ctypes.data, base, constants.ctypes.data)
+        for sweep in range(1, len(betas)):
+            rise = betas[sweep] - betas[sweep - 1]
+            for n in range(batches * LANES):
+                gains[start + n] += rise * work[n // LANES, weight_row, n % LANES]
+            for block in range(len(plans)):
+                plan = np.int64(plans.ctypes.data) + block * plans.strides[0]
+                fit = np.int64(fits.ctypes.data) + block * fits.strides[0]
+                for batch in range(batches):
+                    at = np.int64(base) + batch * stride
+                    _propose(at, at + own_rows * row, plan, fit)
+                call(program, plan + 8 * (_HEADER + plans[block, 1]), base, constants.ctypes.data)
+                for batch in range(batches):
+                    at = np.int64(base) + batch * stride
+                    _decide(at, at + own_rows * row, plan, betas[sweep], tally.ctypes.data, block)
+        for n in range(batches * LANES):
+            weights[start + n] = work[n // LANES, weight_row, n % LANES]
+            for k in range(len(latents)):
+                moved[start + n, k] = work[n // LANES, latents[k], n % LANES]
+    return moved, weights, gains, tally
+
+
+def advance(
+    target: Target,
+    particles: NDArray[np.float64],
+    parents: NDArray[np.int64],
+    fits: NDArray[np.float64],
+    betas: NDArray[np.float64],
+    rng: np.random.Generator,
+) -> tuple[NDArray[np.float64], ...]:
+    """Copy the `parents`, then for each β after the first, reweight to it and sweep every block.
+
+    Gives the new particles, their log weights under the target, the logarithm of the importance
+    weight that each gained, and the moves accepted in each block and lane.
+    """
+    batches = len(parents) // LANES if target.check else 1
+    rows = target.rows + _SAVED + 3 * target.plans.shape[1]
+    result = _advance(
+        target.address(),
+        target.order,
+        np.array([batches, rows], dtype=float) if target.check else target.constants,
+        workspace(batches * rows).reshape(batches, rows, LANES),
+        target.rows,
+        target.weight_row,
+        target.latents,
+        target.plans,
+        fits,
+        betas,
+        rng.bit_generator.random_raw((batches, LANES)).view(np.float64),
+        particles,
+        parents,
+    )
+    if target.check:
+        target.check()
+    return result
+
+
+def fit_proposals(target: Target, particles: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Fit each block's Gaussian to equally weighted particles. The step sizes are left at zero."""
+    widest = max(len(block.latents) for block in target.blocks)
+    fits = np.zeros((len(target.blocks), 1 + widest + 2 * widest**2))
+    mean = particles.mean(axis=0)
+    centred = particles - mean
+    for fit, block, columns in zip(fits, target.blocks, target.columns, strict=True):
+        covariance = centred[:, columns].T @ centred[:, columns] * (1.1 / len(particles))
+        # The ridge keeps every direction open, however few of the particles are distinct.
+        ridge = np.diag(covariance.diagonal() * (4 / len(particles)) + 1e-20)
+        covariance = covariance if block.correlated else np.diag(covariance.diagonal())
+        factor = np.linalg.cholesky(covariance + ridge)
+        numbers = np.concatenate([mean[columns], factor.ravel(), np.linalg.inv(factor).ravel()])
+        fit[1 : 1 + len(numbers)] = numbers
+    return fits

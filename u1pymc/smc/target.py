@@ -1,0 +1,78 @@
+"""What the sampler integrates: a log weight over independent standard normal numbers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from u1pymc.lanes.flow import downstream, reads, writes
+from u1pymc.lanes.program import Slot, Step, listing, rows_of
+
+
+@dataclass(frozen=True)
+class Block:
+    """Latent numbers that move together."""
+
+    latents: NDArray[np.int64]
+    """Their rows in the workspace."""
+    order: NDArray[np.int64]
+    """The steps to run after they move."""
+    kept: NDArray[np.int64]
+    """The rows that those steps overwrite and other moves read, to restore after a rejection."""
+    correlated: bool
+    """Whether proposals follow the population's covariance, or its variances alone."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """A program that computes the log weight of each particle in a workspace."""
+
+    address: Callable[[], int]
+    constants: NDArray[np.float64]
+    rows: int
+    weight_row: int
+    order: NDArray[np.int64]
+    blocks: tuple[Block, ...]
+    check: Callable[[], None] | None = None
+    """Set for a program that calls back into Python, and so wants a whole population per call.
+
+    It raises whatever the last call could not. The program's third argument then points to the
+    number of batches and the rows in each, and not to `constants`.
+    """
+
+    @cached_property
+    def latents(self) -> NDArray[np.int64]:
+        """The row of each column of a population."""
+        return np.concatenate([block.latents for block in self.blocks])
+
+    @cached_property
+    def columns(self) -> list[slice]:
+        """The columns of each block."""
+        ends = np.cumsum([len(block.latents) for block in self.blocks])
+        return [slice(end - len(b.latents), end) for b, end in zip(self.blocks, ends, strict=True)]
+
+    @cached_property
+    def plans(self) -> NDArray[np.int64]:
+        """One line for each block, as `moves` reads it."""
+        plans = []
+        for block in self.blocks:
+            saved = [self.weight_row, *block.latents, *block.kept]
+            plans.append([len(block.latents), len(saved), block.correlated, *saved, *block.order])
+        width = max(map(len, plans))
+        return np.array([plan + [0] * (width - len(plan)) for plan in plans], dtype=np.int64)
+
+
+def plan_blocks(
+    steps: Sequence[Step], groups: Sequence[tuple[Sequence[Slot], bool]]
+) -> tuple[Block, ...]:
+    """Make a block of each group of latent slots, less those that the steps never read."""
+    used = reads(steps)
+    groups = [([slot for slot in slots if slot in used], flag) for slots, flag in groups]
+    moves = [(slots, downstream(steps, slots), flag) for slots, flag in groups if slots]
+    carried = set().union(*(reads(rerun) for _, rerun, _ in moves))
+    return tuple(
+        Block(rows_of(slots), listing(rerun), np.sort(rows_of(writes(rerun) & carried)), flag)
+        for slots, rerun, flag in moves
+    )
