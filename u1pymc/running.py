@@ -52,9 +52,9 @@ def is_done(spec: Spec) -> bool:
     return False
 
 
-def compute(spec: Spec, live: bool = True) -> None:
-    """Sample, and write the run's file."""
-    with progress(spec.model.label, live) as report:
+def compute(spec: Spec, name: str = "", live: bool = True) -> Path:
+    """Sample, showing progress under `name`, and write the run's file."""
+    with progress(name or spec.model.label, live) as report:
         from u1pymc.inference import infer
         from u1pymc.results.writing import write
 
@@ -68,6 +68,7 @@ def compute(spec: Spec, live: bool = True) -> None:
         write(spare, spec, outcome)
         raise InputError(f"{path} was taken during this run, which is saved as {spare}.") from None
     write(path, spec, outcome)
+    return path
 
 
 def _file_name(spec: Spec) -> str:

@@ -41,11 +41,11 @@ def _one(overrides: list[str]) -> int:
 
 
 def _many(overrides: list[str], reference: str | None, format: str) -> int:
-    from u1pymc.sweeping import Sweep
+    from u1pymc.sweeping import run_sweep
 
-    sweep = Sweep(overrides)
-    sweep.check_reference(reference)
-    failures = sweep.run()
-    if comparison := sweep.comparison(reference):
-        print_comparison(comparison, format)
-    return 1 if failures else 0
+    finished = run_sweep(overrides, reference)
+    for failure in finished.failures:
+        say(f"Error: {failure}")
+    if finished.runs:
+        print_comparison(finished.comparison(reference), format)
+    return 1 if finished.failures else 0

@@ -1,7 +1,6 @@
 """Bayes factors and model probabilities."""
 
 import math
-import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from u1pymc.errors import InputError
 from u1pymc.results.gathering import gather
 from u1pymc.results.grouping import Group, Setting, group
+from u1pymc.results.naming import named, unknown, weights
 from u1pymc.results.reading import Header
 
 if TYPE_CHECKING:
@@ -86,9 +85,9 @@ def tabulate(
     """Compare runs, as `compare` does."""
     groups = group(runs, by_data)
     keys = list(dict.fromkeys(key for g in groups for key in (*g.setting, *g.varied)))
-    odds = _odds(prior_odds or {}, runs)
-    if reference is not None and not any(_named(reference, g) for g in groups):
-        raise _unknown("The reference", reference, runs)
+    odds = weights(prior_odds or {}, runs)
+    if reference is not None and not any(named(reference, g) for g in groups):
+        raise unknown("The reference", reference, (run.model for run in runs))
     tables = [_table(g, keys, reference, odds) for g in groups]
     notes = [note for g in groups for note in _notes(g, reference)]
     if len({run.code_hash for run in runs}) > 1:
@@ -146,9 +145,9 @@ def _probabilities(runs: Sequence[Header], odds: Mapping[str, float]) -> list[fl
     repeats = Counter(map(_problem, runs))
     logs = [r.log_evidence + math.log(odds.get(r.model, 1) / repeats[_problem(r)]) for r in runs]
     top = max(logs)
-    weights = [math.exp(log - top) for log in logs]
-    total = sum(weights)
-    return [weight / total for weight in weights]
+    shares = [math.exp(log - top) for log in logs]
+    total = sum(shares)
+    return [share / total for share in shares]
 
 
 def _problem(run: Header) -> tuple[str, frozenset]:
@@ -171,45 +170,4 @@ def _notes(g: Group, reference: str | None) -> Iterable[str]:
 
 
 def _bases(g: Group, reference: str | None) -> list[Header]:
-    return [run for run in _named(reference, g) if not run.excluded] if reference else []
-
-
-def _named(name: str, g: Group) -> list[Header]:
-    """Find runs by model, label, row name, distinguishing setting or file."""
-
-    def aliases(run: Header) -> tuple[str, ...]:
-        suffix, file = g.suffix(run), Path(run.path)
-        return (
-            run.model,
-            run.label,
-            run.model + suffix,
-            suffix[2:-1],
-            run.path,
-            file.name,
-            file.stem,
-        )
-
-    exact = [run for run in g.runs if run.model == name]
-    return exact or [run for run in g.runs if _fold(name) in map(_fold, filter(None, aliases(run)))]
-
-
-def _fold(name: str) -> str:
-    spelt = name.casefold().replace("μ", "mu").replace("τ", "tau")
-    return re.sub(r"[\s_]", "", re.sub("['′’]", "prime", spelt))
-
-
-def _odds(prior_odds: Mapping[str, float], runs: Sequence[Header]) -> dict[str, float]:
-    odds = {}
-    for name, weight in prior_odds.items():
-        named = _named(name, Group({}, runs, ()))
-        if not named:
-            raise _unknown("The prior odds' model", name, runs)
-        if not 0 < weight < math.inf:
-            raise InputError(f"The prior odds of {name} are {weight}. Give a positive number.")
-        odds |= {run.model: weight for run in named}
-    return odds
-
-
-def _unknown(role: str, name: str, runs: Sequence[Header]) -> InputError:
-    models = ", ".join(dict.fromkeys(run.model for run in runs))
-    return InputError(f"{role} {name!r} is not among the results. Choose from: {models}.")
+    return [run for run in named(reference, g) if not run.excluded] if reference else []

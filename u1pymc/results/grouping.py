@@ -23,8 +23,13 @@ class Group:
 
     def suffix(self, run: Header) -> str:
         """Give what a run's name needs besides its model's, to be told from the others."""
-        own = {key: run.settings[key] for key in self.varied if key in run.settings}
-        own = {key: value for key, value in own.items() if value != self.setting.get(key)}
+        kin = [other for other in self.runs if other.model == run.model]
+        own = {
+            key: run.settings[key]
+            for key in self.varied
+            if key in run.settings and run.settings[key] != self.setting.get(key)
+            if not key.startswith("model.") or len({r.settings.get(key) for r in kin}) > 1
+        }
         return f" ({assignments(own)})" if own else ""
 
 
@@ -40,12 +45,29 @@ def group(runs: Sequence[Header], by_data: bool = False) -> list[Group]:
     if others and len(smallest) == 1 and not by_data:
         remedy = "Run them on the same data, or ask for one table per data set with --by-data."
         raise different_data(smallest[0], others[-1][0], remedy)
-    names = [same[0].data for same in sets.values()]
-    groups = []
-    for name, (digest, same) in zip(names, sets.items(), strict=True):
-        data = {"data": f"{name}#{digest[:6]}" if names.count(name) > 1 else name} if others else {}
-        groups += [replace(g, setting={**data, **g.setting}) for g in _by_setting(_distinct(same))]
-    return groups
+    names = _data_settings(list(sets.values()))
+    return [
+        replace(g, setting={**{k: v for k, v in name.items() if k not in g.varied}, **g.setting})
+        for name, same in zip(names, sets.values(), strict=True)
+        for g in _by_setting(_distinct(same))
+    ]
+
+
+def _data_settings(sets: Sequence[Sequence[Header]]) -> list[dict[str, Value]]:
+    """Tell data sets apart by their config keys or, failing that, by their measurements."""
+    runs = [same[0] for same in sets]
+    keys = [{k: v for k, v in run.settings.items() if k.startswith("data.")} for run in runs]
+    names = _differing([{"data": run.data, **own} for run, own in zip(runs, keys, strict=True)])
+    if len({assignments(name) for name in names}) == len(names):
+        return names
+    measured = _differing([{f"data.{k}": v for k, v in r.description.items()} for r in runs])
+    return [name | extra for name, extra in zip(names, measured, strict=True)]
+
+
+def _differing(tables: Sequence[Setting]) -> list[dict[str, Value]]:
+    keys = dict.fromkeys(key for table in tables for key in table)
+    differing = [key for key in keys if len({table.get(key) for table in tables}) > 1]
+    return [{key: table.get(key, "null") for key in differing} for table in tables]
 
 
 def _distinct(runs: Sequence[Header]) -> list[Header]:

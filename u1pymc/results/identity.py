@@ -32,7 +32,7 @@ def run_key(spec: Spec) -> str:
 
 
 def settings(spec: Spec) -> dict[str, Value]:
-    """Give the config keys that act on this run, apart from its data and its model's name."""
+    """Give the config keys that act on this run, apart from names and measurements."""
     return {key: value for key, value in flatten(spec.config).items() if _acts(key, spec)}
 
 
@@ -65,7 +65,7 @@ def _scalar(value: Any) -> Value:
 def _acts(key: str, spec: Spec) -> bool:
     section, *middle, last = key.split(".") if "." in key else (key, key)
     if section in ("data", "output", "force", "scan"):
-        return False
+        return key == "data.bounds"
     if section == "prior" and last in CHARGE_KEYS:
         own = spec.config["prior"]
         return any(

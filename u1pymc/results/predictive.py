@@ -90,37 +90,56 @@ class Predictive:
 
     def _density(self, value: float) -> tuple[Estimate, float]:
         """Narrow a window about `value` until the draws fill it nearly evenly."""
-        offsets, (low, high) = self._offsets(value), self._room(value)
+        offsets, room = self._offsets(value), self._room(value)
+        low = offsets.min() if offsets.min() < 0 else room[0]
+        high = offsets.max() if offsets.max() > 0 else room[1]
         reach, bound = float(np.quantile(abs(offsets), WINDOW)), math.inf
         spread = np.subtract(*np.quantile(offsets, [0.75, 0.25]))
         while reach > 1e-9 * spread:
             left, width = max(-reach, low), min(reach, high) - max(-reach, low)
             inside = abs(offsets) <= reach
-            if width == 2 * reach:
+            if reach <= min(-room[0], room[1]):
                 bound = min(bound, math.log(self._at_most(inside.mean()) / reach))
-            if inside.mean() * self.independent < ENOUGH:
+            if (count := inside.mean() * self.independent) < ENOUGH:
                 break
             places = np.where(inside, (offsets - left) / width - 0.5, 0.0)
-            if abs(places.sum() / inside.sum()) <= TILT:
+            if _is_even(places[inside], count):
                 log, error = self._fit(inside, places, -left / width - 0.5)
                 return Estimate(log - math.log(width), error), reach
             reach /= math.sqrt(2)
         return Estimate(bound=bound), 0.0
 
     def _fit(self, inside: NDArray, places: NDArray, place: float) -> tuple[float, float]:
-        """Fit exp(a + b x) in a window of unit width, which leaves no bias at a boundary."""
+        """Fit exp(a + bx + cx²) in a window of unit width, to first order in c.
+
+        Unlike a kernel estimate, this is not biased by a boundary, a slope or a peak.
+        """
         share, tilt = inside.mean(), places.sum() / inside.sum()
         slopes = np.linspace(-3, 3, 300)
         slope = float(np.interp(tilt, 0.5 / np.tanh(slopes / 2) - 1 / slopes, slopes))
         norm = math.sinh(slope / 2) / (slope / 2) if slope else 1.0
-        influence = inside * (1 + 12 * (place - tilt) * (places - tilt)) / share
+        bends = inside * 180 * (place**2 - 1 / 12) * _curvatures(places, tilt)
+        influence = (inside * (1 + 12 * (place - tilt) * (places - tilt)) + bends) / share
         floor = influence.std() / math.sqrt(self.independent)
-        return math.log(share / norm) + slope * place, max(_scatter(influence.mean(axis=1)), floor)
+        log = math.log(share / norm) + slope * place + bends.mean() / share
+        return log, max(_scatter(influence.mean(axis=1)), floor)
 
     def _at_most(self, share: float) -> float:
         """Bound the mean of a quantity between 0 and 1, as for a Poisson count."""
         count = share * self.independent
         return min((count + 2 * math.sqrt(count) + 3) / self.independent, 1.0)
+
+
+def _is_even(places: NDArray, count: float) -> bool:
+    """Say whether points from -1/2 to 1/2 show little slope, and no curvature beyond 2σ."""
+    tilt = places.mean()
+    curvature = _curvatures(places, tilt).mean()
+    return abs(tilt) <= TILT and abs(curvature) <= 2 / math.sqrt(180 * count)
+
+
+def _curvatures(places: NDArray, tilt: float) -> NDArray:
+    """Give x², less its mean under the exponential density whose mean is `tilt`."""
+    return places**2 - (1 / 12 + 0.4 * tilt**2)
 
 
 def _scatter(means: NDArray) -> float:

@@ -64,7 +64,7 @@ def put(group: netCDF4.Dataset, name: str, values: NDArray, dims: tuple[str, ...
             group.createDimension(dim, size)
             if dim != name:
                 put(group, dim, np.asarray(COORDS.get(dim, np.arange(size))), (dim,))
-    kind = {"U": str, "b": "i1"}.get(values.dtype.kind, values.dtype)
+    kind: Any = {"U": str, "b": "i1"}.get(values.dtype.kind, values.dtype)
     variable = group.createVariable(name, kind, dims, fill_value=False)
     variable[...] = values
     return variable

@@ -1,0 +1,47 @@
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from u1pymc.cli import main
+from u1pymc.config.observables import OBSERVABLES
+from u1pymc.results.outcome import Outcome
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def cli(capsys):
+    """Call the command line in this process."""
+
+    def call(*arguments):
+        status = main(arguments)
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return call
+
+
+@pytest.fixture
+def sampler(monkeypatch):
+    """Replace inference with a stand-in that lists its calls, and first calls `before(spec)`."""
+    fake = SimpleNamespace(calls=[], before=lambda spec: None)
+
+    def infer(spec, report):
+        fake.before(spec)
+        fake.calls.append(spec)
+        report("Compiling, once")
+        report("stage 1")
+        rng = np.random.default_rng(0)
+        draws = {n: rng.uniform(0.1, 0.4, (2, 20)) for n in ("epsilon", *OBSERVABLES)}
+        log_z = -len(spec.model.name) - sum(prior.mean for prior in spec.model.free.values())
+        return Outcome(log_z, 0.03, np.full(2, log_z), draws, draws, "direct", 1)
+
+    fake.infer = infer
+    monkeypatch.setitem(sys.modules, "u1pymc.inference", fake)
+    return fake
