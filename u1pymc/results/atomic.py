@@ -40,8 +40,12 @@ def replacing(path: Path) -> Iterator[Path]:
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
             draft.replace(target)
-        finally:
+        except BaseException:
+            with suppress(OSError):
+                # HDF5 cannot close a file that it failed to write, and would keep its space.
+                os.truncate(draft, 0)
             draft.unlink(missing_ok=True)
+            raise
 
 
 def _clear_drafts(folder: Path) -> None:

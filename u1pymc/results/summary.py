@@ -124,21 +124,24 @@ def _observables(spec: Spec, draws: Draws) -> list[str]:
             continue
         curves = spec.data.likelihoods[ordering].curves
         values = {name: draws[name][chosen] for name in OBSERVABLES if name in draws}
-        measured = [_measured(n, v, curves[n]) for n, v in values.items() if n in curves]
+        words = spec.data.description
+        measured = [_measured(n, v, curves[n], words) for n, v in values.items() if n in curves]
         predicted = [_predicted(n, v) for n, v in values.items() if n not in curves]
         for title, rows in (("Measured", measured), ("Predicted", predicted)):
             tables += [render(rows, title=title + suffix)] if rows else []
     return tables
 
 
-def _measured(name: str, values: NDArray, curve: Curve) -> dict[str, str]:
+def _measured(name: str, values: NDArray, curve: Curve, words: Mapping[str, str]) -> dict[str, str]:
+    ends = curve.best - curve.minus, curve.best, curve.best + curve.plus
+    is_limit = math.isclose(ends[0], curve.low)
     low, median, high = interval(values, curve.periodic)
     offset = median - curve.best
     side = math.remainder(offset, math.tau) if curve.periodic else offset
     pull = math.copysign(math.sqrt(max(float(curve.chi2(median)), 0)), side)
     return {
         "observable": _heading(name),
-        "data": _spread(curve.best - curve.minus, curve.best, curve.best + curve.plus),
+        "data": words[name] if is_limit and name in words else _spread(*ends),
         "posterior": _spread(low, median, high),
         "pull": Figure(f"{pull:+z.2f}"),
     }
