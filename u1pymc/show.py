@@ -49,14 +49,13 @@ def _entry(model: Model, signed: float, symbols: list[str]) -> str:
 
 
 def _textures(model: Model) -> Iterator[str]:
-    fixed = {name: (0, 0, 0) if name in model.free else getattr(model, name) for name in FIELDS}
-    for matrix, signed in powers(fixed, model.mechanism).items():
+    for matrix, signed in powers(model.fixed, model.mechanism).items():
         fields = MATRICES[model.mechanism][matrix]
         rows: list[list[str]] = [[matrix], [""], [""]]
         for place in np.ndindex(3, 3):
             free = [(f, k) for f, k in zip(fields, place, strict=True) if f in model.free and k < 2]
             symbols = sorted(f"{SYMBOLS[field]}{k + 1}" for field, k in free)
-            rows[place[0]].append(_entry(model, signed[place], symbols))
+            rows[place[0]].append(_entry(model, float(signed[place]), symbols))
         yield ""
         yield from _columns(rows)
 

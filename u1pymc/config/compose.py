@@ -30,7 +30,7 @@ def resolve(overrides: Sequence[str] = ()) -> Spec:
         config = schema.Config.model_validate(merge(stack))
     except ValidationError as error:
         path, message = explain(error)
-        raise InputError(_origin(stack, path) + message) from None
+        raise InputError(_origin(stack, path) + _misplaced(path, message)) from None
     model = build_model(config)
     ordering: Any = config.ordering
     try:
@@ -48,7 +48,7 @@ def resolve(overrides: Sequence[str] = ()) -> Spec:
         data=data,
         ordering=ordering,
         sampler=Sampler(**config.sampler.model_dump()),
-        scan=Scan(**config.scan.model_dump() | {"file": _path(config.scan.file)}),
+        scan=Scan(**config.scan.model_dump(exclude={"file"}), file=_path(config.scan.file)),
         seed=config.seed,
         output=_path(config.output),
         force=config.force,
@@ -84,6 +84,15 @@ def _origin(stack: Sequence[Layer], path: Sequence[str]) -> str:
     layer = max(reversed(stack), key=lambda layer: _depth(layer.content, path))
     is_users = layer.path is not None and not library.is_shipped(layer.path)
     return f"{layer.path}: " if is_users and _depth(layer.content, path) else ""
+
+
+def _misplaced(path: Sequence[str], message: str) -> str:
+    """Point to the right section for a key given in the wrong one."""
+    start, unknown, _ = message.partition("no such key.")
+    homes = [section for section, keys in schema.sections().items() if path[-1] in keys]
+    if not (unknown and homes) or "measurements" in path[:-1]:
+        return message
+    return f"{start}{unknown} Did you mean {' or '.join(home + path[-1] for home in homes)}?"
 
 
 def _check_phases(model: Model, data: Data) -> None:

@@ -49,17 +49,17 @@ class OrderingData(Section):
 
     dm2_3l: Splitting | None = None
     offset: Offset | None = None
-    measurements: Measurements = {}
+    measurements: Measurements = Field({})
 
 
 class DataSet(Section):
     """`data`."""
 
     name: Text
-    reference: Texts = []
+    reference: Texts = Field([])
     dm2_3l: Splitting | None = None
-    measurements: Measurements = {}
+    measurements: Measurements = Field({})
     normal: OrderingData = Field({}, validate_default=True)  # type: ignore[assignment]
     inverted: OrderingData = Field({}, validate_default=True)  # type: ignore[assignment]
-    bounds: Annotated[list[str], BeforeValidator(_bounds)] = []
-    files: Texts = []
+    bounds: Annotated[list[str], BeforeValidator(_bounds)] = Field([])
+    files: Texts = Field([])

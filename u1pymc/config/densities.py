@@ -81,13 +81,15 @@ def minima(peaks: Sequence[Sequence[float]], periodic: bool = False) -> Density:
 
 def _with_tails(x: Array, y: Array) -> Function:
     """Interpolate, and go on past each end along the parabola from the lowest point."""
-    inside, best = interpolate(x, y), x[np.argmin(y)]
+    inside, k = interpolate(x, y), int(np.argmin(y))
+    near = np.linspace(x[max(k - 1, 0)], x[min(k + 1, len(x) - 1)], 4001)
+    best, lowest = near[np.argmin(inside(near))], inside(near).min()
 
     def chi2(points: Array) -> Array:
         ends = np.clip(points, x[0], x[-1])
         beyond = (ends != points) & (ends != best)
         stretch = np.divide(points - best, ends - best, np.ones_like(points), where=beyond)
-        return inside(ends) * stretch**2
+        return (inside(ends) - lowest) * stretch**2
 
     return chi2
 
@@ -108,7 +110,7 @@ def _around(x: Array, y: Array) -> Function:
 
 def table(x: Array, y: Array, periodic: bool = False) -> Density:
     """A tabulated Δχ² at rising x."""
-    y = y - y.min()
+    y = np.minimum(y - y.min(), 1e8)
     probes = np.interp(np.arange(0, len(x) - 1, 0.37), np.arange(len(x)), x)
     if periodic:
         return _normalised(fit_period(_around(x, y), probes)[0])
@@ -135,24 +137,22 @@ def _parabolas(curves: Sequence[Curve]) -> tuple[Curve, float] | None:
 
 def _sum(curves: Sequence[Curve]) -> tuple[Curve, float]:
     low, high = max(curve.low for curve in curves), min(curve.high for curve in curves)
-    walls = (math.isfinite(low), math.isfinite(high))
-    if curves[0].periodic and any(walls):
+    if curves[0].periodic and math.isfinite(low):
         raise ValueError("cannot join a phase's range to another measurement. Keep one")
     if low >= high:
         raise ValueError("has measurements that exclude each other. Remove one")
 
     def chi2(x: Array) -> Array:
-        inside = np.clip(x, low, np.nextafter(high, low))
-        return np.sum([replace(c, pieces=_unwalled(c)).chi2(inside) for c in curves], axis=0)
+        return np.sum([replace(c, pieces=_unwalled(c)).chi2(x) for c in curves], axis=0)
 
     probes = _probes(curves)
     if curves[0].periodic:
         return fit_period(chi2, probes)
-    probes = np.unique(np.clip(probes, low, high))
+    probes = np.unique(np.clip([*probes, *filter(math.isfinite, (low, high))], low, high))
     values = chi2(probes)
     near = np.flatnonzero(values < values.min() + 1000)
     first, last = probes[max(near[0] - 1, 0)], probes[min(near[-1] + 1, len(probes) - 1)]
-    return fit(chi2, low if walls[0] else first, high if walls[1] else last, probes, walls)
+    return fit(chi2, first, last, probes, (bool(first == low), bool(last == high)))
 
 
 def _unwalled(curve: Curve) -> Array:

@@ -59,7 +59,9 @@ def _pieces(chi2: Function, low: float, high: float, n: int, walls: tuple[bool, 
     values = chi2(np.linspace(low, high, 2 * n + 1))
     cells = _through(values[:-1:2], values[1::2], values[2::2])
     t, dips = _lowest(cells)
-    kinks = dips < chi2(low + step * (np.arange(n) + t)) - 0.01
+    depths = np.minimum(values[:-1:2], values[2::2]) - dips
+    # A parabola through a kink dips where the function does not: use a straight line there.
+    kinks = (t > 0) & (t < 1) & (chi2(low + step * (np.arange(n) + t)) - dips > depths / 2)
     cells[kinks, 1] += cells[kinks, 2]
     cells[kinks, 2] = 0
     return np.vstack([_tail(chi2, low, -step, walls[0]), cells, _tail(chi2, high, step, walls[1])])
@@ -98,7 +100,8 @@ def fit(
     weights = np.exp((exact.min() - exact) / 2)
     for n in CELLS:
         curve, lowest = _centred(_pieces(chi2, low, high, n, walls), low, high)
-        error = np.average(np.abs(curve.chi2(probes) + lowest - exact), weights=weights)
+        misses = np.abs(curve.chi2(probes) + lowest - exact)
+        error = np.average(np.minimum(misses, 2), weights=weights)
         resolved = curve.step < curve.minus + curve.plus
         if resolved and error < (1e-2 if n == CELLS[-1] else 1e-4):
             edges = low if walls[0] else -math.inf, high if walls[1] else math.inf

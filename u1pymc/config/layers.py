@@ -17,6 +17,7 @@ from u1pymc.config.reading import read_yaml
 from u1pymc.errors import InputError
 
 MAX_FILES = 100
+_MODEL_KEYS = ("charges", "mechanism", "negative_powers", "label", "defaults")
 _RUN_KEYS = ("prior", "data", "ordering", "sampler", "scan", "seed")
 
 
@@ -47,6 +48,7 @@ class _Source(ConfigSource):
         self.files = [_File("", library.SHIPPED / "conf/config.yaml")]
         self.layers: dict[int, Layer] = {}
         self.defaults: dict[int, Any] = {}
+        self.choosers: set[Path | None] = set()
 
     @staticmethod
     def scheme() -> str:
@@ -72,7 +74,7 @@ class _Source(ConfigSource):
                 raise InputError(f"{file.path}: {error}") from None
             self.layers[number] = Layer(_place(file, content), file.path, file.group)
         config = OmegaConf.create({"defaults": self.defaults[number]})
-        return ConfigResult(self.provider, self.path, config, header={"package": None})
+        return ConfigResult(self.provider, self.path, config, header={"package": "_global_"})
 
     def register(self, group: str, name: Any, heir: _File | None = None) -> str:
         """Find a file and give the name by which Hydra knows it."""
@@ -90,8 +92,7 @@ class _Source(ConfigSource):
     def _defaults(self, file: _File, content: dict[str, Any]) -> list[Any]:
         entries = content.pop("defaults", None) or []
         entries = entries if isinstance(entries, list) else [entries]
-        if file.group == "model" and isinstance(content.get("data"), str):
-            entries.append({"data": content.pop("data")})
+        entries += _data_choice(content) if file.group == "model" else []
         parents: Any = []
         choice = []
         for group, name in (_entry(file.group, entry) for entry in entries):
@@ -102,6 +103,7 @@ class _Source(ConfigSource):
             elif group == file.group:
                 parents.append(self.register(group, name, file))
             elif group == "data":
+                self.choosers.add(file.path)
                 choice = [{"override /data": self.register(group, name)}]
             else:
                 raise InputError(f"defaults cannot choose {group}. Name a parent, as in [NAME].")
@@ -109,6 +111,14 @@ class _Source(ConfigSource):
 
     def list(self, config_path: str, results_filter: Any) -> Any:
         return []
+
+
+def _data_choice(content: dict[str, Any]) -> list[Any]:
+    """Take `data: NAME` or `data: {name: NAME, ...}` out of a model file."""
+    data = content.get("data")
+    if isinstance(data, dict):
+        return [{"data": data.pop("name")}] if "name" in data else []
+    return [{"data": content.pop("data")}] if data else []
 
 
 def _number(config_path: str) -> int:
@@ -136,6 +146,9 @@ def _place(file: _File, content: dict[str, Any]) -> dict[str, Any]:
     name = content.pop("name", None)
     shared = {}
     if file.group == "model":
+        for key in content.keys() - {*_MODEL_KEYS, *_RUN_KEYS}:
+            remedy = library.suggest(key, (*_MODEL_KEYS, *_RUN_KEYS))
+            raise InputError(f"{file.path}: {key}: no such key in a model file. {remedy}")
         shared = {key: content.pop(key) for key in _RUN_KEYS if key in content}
         label = content.pop("label", name)
         content |= {} if file.heirs else {"label": label}
@@ -157,7 +170,8 @@ def _anchor(tree: Any, folder: Path, key: str = "") -> Any:
 def layers(choices: dict[str, Any]) -> list[Layer]:
     """Read the defaults, the data set and the model, each after its parents.
 
-    `choices` holds the command line's `model` and `data`. Its data set replaces the model's.
+    `choices` holds the command line's `model` and `data`. Whoever chooses a data set also
+    drops the changes that earlier model files made to theirs.
     """
     source = _Source()
     repository = ConfigRepository(ConfigSearchPathImpl())
@@ -165,7 +179,9 @@ def layers(choices: dict[str, Any]) -> list[Layer]:
     picks = [parse(f"{group}={source.register(group, name)}") for group, name in choices.items()]
     composed = create_defaults_list(repository, "file0", picks, False, False)
     found = [source.layers[_number(str(entry.config_path))] for entry in composed.defaults]
-    for layer in found:
-        if layer.group == "model" and "data" in choices:
+    replaced = "data" in choices
+    for layer in reversed(found):
+        if layer.group == "model" and replaced:
             layer.content.pop("data", None)
+        replaced |= layer.path in source.choosers
     return found

@@ -89,7 +89,7 @@ class Measurement(Peak):
     file: Text | None = None
     source: Annotated[str, one_of("files")] | None = Field(None, alias="from")
     unit: Unit | None = None
-    reference: Texts = []
+    reference: Texts = Field([])
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:

@@ -1,15 +1,18 @@
 """Laying one config over another."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from u1pymc.config.fields import listed
 from u1pymc.config.layers import Layer
 from u1pymc.config.measurements import KINDS
 from u1pymc.config.observables import OBSERVABLES
 from u1pymc.config.overrides import Edit
+from u1pymc.config.spec import Ordering
 from u1pymc.errors import InputError
 
-ORDERINGS = ("normal", "inverted")
+ORDERINGS: tuple[Ordering, ...] = ("normal", "inverted")
 Tree = dict[str, Any]
 
 
@@ -17,7 +20,19 @@ def _kind(measurement: Tree) -> str | None:
     return next((kind for kind, keys in KINDS.items() if set(keys) & set(measurement)), None)
 
 
-def _measurement(old: Any, new: Any) -> Any:
+def _check_unit(name: str, old: Tree, new: Tree) -> None:
+    """Refuse an edit that looks like radians to a measurement in degrees."""
+    if "unit" in new or not str(old.get("unit")).startswith("deg"):
+        return
+    for key, limit in (("value", math.tau), ("sigma", 2), ("plus", 2), ("minus", 2)):
+        if isinstance(new.get(key), int | float) and 0 < abs(new[key]) <= limit:
+            raise InputError(
+                f"data.measurements.{name}.{key}={new[key]} looks like radians, but edits a "
+                "measurement in degrees. Give the whole: {value:...,sigma:...,unit:deg} or unit:rad."
+            )
+
+
+def _measurement(name: str, old: Any, new: Any) -> Any:
     """A whole measurement, or one of another kind, replaces the old. A part of one edits it."""
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return new
@@ -25,6 +40,7 @@ def _measurement(old: Any, new: Any) -> Any:
     whole = kind in new and (kind != "value" or bool({"sigma", "plus", "minus"} & set(new)))
     if (whole and not isinstance(new, Edit)) or kind not in (None, _kind(old)):
         return new
+    _check_unit(name, old, new)
     if "sigma" in new:
         old = {key: value for key, value in old.items() if key not in ("plus", "minus")}
     elif "sigma" in old and {"plus", "minus"} & set(new):
@@ -34,19 +50,15 @@ def _measurement(old: Any, new: Any) -> Any:
 
 def _merge(old: Any, new: Any, key: str = "") -> Any:
     if key in OBSERVABLES:
-        return _measurement(old, new)
+        return _measurement(key, old, new)
     if key == "reference" and old and new:
-        return [*_listed(old), *_listed(new)]
+        return [*listed(old), *listed(new)]
     if isinstance(old, list) and isinstance(new, Edit):
         raise InputError(f"{key} is a list. Give it whole, as in {key}=[a,b,c].")
     if not isinstance(new, dict):
         return new
     old = old if isinstance(old, dict) else {}
     return old | {name: _merge(old.get(name), value, name) for name, value in new.items()}
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _spread(data: Any) -> Iterator[Any]:
@@ -67,10 +79,9 @@ def _common(first: Tree, second: Tree, keys: Iterable[str]) -> Tree:
 
 def _gather(data: Tree) -> Tree:
     """Move what the orderings have in common back up."""
-    sides = [data.get(name) for name in ORDERINGS]
-    if not (isinstance(sides[0], dict) and isinstance(sides[1], dict)):
+    normal, inverted = data.get("normal"), data.get("inverted")
+    if not (isinstance(normal, dict) and isinstance(inverted, dict)):
         return data
-    normal, inverted = sides
     data |= _common(normal, inverted, ("dm2_3l", "measurements"))
     first, second = normal.get("measurements"), inverted.get("measurements")
     if isinstance(first, dict) and isinstance(second, dict):

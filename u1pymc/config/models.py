@@ -35,10 +35,10 @@ def _charges(config: schema.Config, field: str) -> Triple | ChargePrior:
     return tuple(given)
 
 
-def _signed_powers(model: Model, floor: int = 0) -> dict[str, Any]:
+def _signed_powers(model: Model, floor: int) -> dict[str, Any]:
     """The powers, with every free charge at its lowest, or at `floor` if that is lower."""
     lowest = {name: (min(prior.span[0], floor), 0, 0) for name, prior in model.free.items()}
-    return powers({name: getattr(model, name) for name in FIELDS} | lowest, model.mechanism)
+    return powers(model.fixed | lowest, model.mechanism)
 
 
 def _negative_powers(model: Model, config: schema.Config) -> Any:
@@ -56,19 +56,13 @@ def _negative_powers(model: Model, config: schema.Config) -> Any:
 
 def _check_size(model: Model, prior: schema.Prior) -> None:
     key, epsilon = ("epsilon", prior.epsilon) if prior.epsilon else ("eps_max", prior.eps_max)
-    sizes = effective(
-        list(_signed_powers(replace(model, **_fixed(model))).values()), model.negative_powers
-    )
+    sizes = effective(list(powers(model.fixed, model.mechanism).values()), model.negative_powers)
     largest = sizes[np.isfinite(sizes)].max(initial=0)
     if largest * math.log(epsilon) < math.log(SMALLEST_ENTRY) - 1e-9:
         raise InputError(
             f"model.charges give ε^{largest:g}, which is below {SMALLEST_ENTRY:g} at "
             f"prior.{key}={epsilon:g}. Lower the charges or raise prior.{key}."
         )
-
-
-def _fixed(model: Model) -> dict[str, Any]:
-    return dict.fromkeys(model.free, (0.0, 0.0, 0.0))
 
 
 def build_model(config: schema.Config) -> Model:

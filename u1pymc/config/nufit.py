@@ -39,9 +39,8 @@ class Fit:
 
     @cached_property
     def _scale(self) -> densities.Curve:
-        rows = tables.ordered(
-            np.abs(self.sections["DMA"]) * [1e-3, 0] + self.sections["DMA"] * [0, 1]
-        )
+        splitting, chi2 = self.sections["DMA"].T
+        rows = tables.ordered(np.column_stack([np.abs(splitting) * 1e-3, chi2]))
         return densities.table(*rows.T).curve
 
     @property
@@ -104,7 +103,8 @@ def _sections(text: bytes, path: Path) -> dict[str, Array]:
             sections[tag] = rows = tables.ordered(rows)
         except ValueError as error:
             raise InputError(f"{where} {error}.") from None
-        if tag != "DCP" and min(rows[0, 1], rows[-1, 1]) < rows[:, 1].min() + densities.OPEN_END:
+        rise = rows[[0, -1], 1].min() - rows[:, 1].min()
+        if np.ptp(rows[:, 0]) < 360 if tag == "DCP" else rise < densities.OPEN_END:
             raise InputError(f"{where} is cut short. Download the file again.")
     return sections
 
@@ -115,7 +115,7 @@ _FITS: dict[bytes, Fit] = {}
 
 def _read(path: Path) -> Fit:
     content = read_bytes(path, MAX_BYTES)
-    key = hashlib.sha256(content).digest()
+    key = hashlib.sha256(content).digest() + path.suffix.encode()
     if key not in _FITS:
         if len(_FITS) >= 16:
             _FITS.clear()

@@ -1,6 +1,7 @@
 """Every config key, with its limits."""
 
 import math
+from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
@@ -9,6 +10,7 @@ from u1pymc.config import spec
 from u1pymc.config.datasets import DataSet
 from u1pymc.config.fields import KeyProblem, Section, Text, finite, integer, one_of, within
 from u1pymc.config.library import suggest
+from u1pymc.config.observables import OBSERVABLES
 
 MAX_CHARGE = 50
 MAX_PARTICLES = 2**21
@@ -62,7 +64,7 @@ class FieldCharges(Section):
 
     singlet: Charges
     doublet: Charges
-    neutrino: Charges = [0.0, 0.0, 0.0]
+    neutrino: Charges = (0.0, 0.0, 0.0)
 
 
 class Model(Section):
@@ -156,3 +158,11 @@ class Config(Section):
     seed: Annotated[int, within(0, 2**63 - 1, integer)] = spec.Spec.seed
     output: File | None = None
     force: bool = False
+
+
+def sections() -> dict[str, Iterable[str]]:
+    """List the keys under each prefix."""
+    parts: dict[str, type[Section]] = {"": Config, "model.": Model, "model.charges.": FieldCharges}
+    parts |= {"prior.": Prior, "data.": DataSet, "sampler.": Sampler, "scan.": Scan}
+    keys: dict[str, Iterable[str]] = {prefix: part.keys() for prefix, part in parts.items()}
+    return keys | {"data.measurements.": OBSERVABLES}

@@ -74,6 +74,11 @@ class Model:
         charges = {name: getattr(self, name) for name in FIELDS}
         return {name: prior for name, prior in charges.items() if isinstance(prior, ChargePrior)}
 
+    @property
+    def fixed(self) -> dict[str, Triple]:
+        """Every field's charges, with zeros in place of the free ones."""
+        return {name: (0, 0, 0) if name in self.free else getattr(self, name) for name in FIELDS}
+
 
 @dataclass(frozen=True)
 class Prior:

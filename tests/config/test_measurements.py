@@ -1,0 +1,266 @@
+import math
+from statistics import NormalDist
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from u1pymc.config import densities
+from u1pymc.config.compose import resolve
+from u1pymc.errors import InputError
+
+FUZZ = settings(max_examples=25, deadline=None, derandomize=True, database=None)
+WIDTHS = st.floats(0.02, 2)
+PEAKS = st.tuples(st.floats(-3, 6), WIDTHS, WIDTHS)
+LINE = np.linspace(-30, 30, 300_001)
+TURN = np.linspace(0, math.tau, 100_001)
+
+
+def log_l(density, x):
+    return density.log_peak - (density.tension + density.curve.chi2(x)) / 2
+
+
+def check_density(density, periodic):
+    x = TURN if periodic else LINE
+    curve = density.curve
+    assert np.trapezoid(np.exp(log_l(density, x)), x) == pytest.approx(1, abs=2e-3)
+    assert curve.chi2(curve.best) == pytest.approx(0, abs=1e-9)
+    assert curve.chi2(x).min() > -1e-9
+
+
+def data(line):
+    return resolve(line.split()).data
+
+
+def likelihood(name, text, x):
+    found = data(f"data.measurements=null data.measurements.{name}={text}").likelihoods["normal"]
+    return found.log_constant - found.curves[name].chi2(x) / 2
+
+
+@FUZZ
+@given(PEAKS, st.booleans())
+def test_gaussians_are_normalised(peak, periodic):
+    check_density(densities.gaussian(*peak, periodic), periodic)
+
+
+@FUZZ
+@given(st.lists(st.tuples(PEAKS, st.floats(0, 9)), min_size=2, max_size=3), st.booleans())
+def test_minima_are_the_lowest_parabola_normalised(peaks, periodic):
+    density = densities.minima([(*peak, chi2) for peak, chi2 in peaks], periodic)
+    check_density(density, periodic)
+    x = TURN if periodic else LINE
+    exact = np.min([densities.gaussian(*p, periodic).curve.chi2(x) + c for p, c in peaks], axis=0)
+    exact = np.exp((exact.min() - exact) / 2)
+    assert np.abs(np.exp(-density.curve.chi2(x) / 2) - exact).sum() < 2e-3 * exact.sum()
+
+
+@FUZZ
+@given(st.floats(-3, 6), st.floats(0.2, 6), st.booleans())
+def test_ranges_are_normalised(low, width, periodic):
+    check_density(densities.interval(low, low + width, periodic), periodic)
+
+
+@FUZZ
+@given(st.floats(0.5, 3), st.floats(0.5, 0.999))
+def test_limits_hold_their_probability(upper, level):
+    density = densities.limit(upper, level)
+    check_density(density, False)
+    x = np.linspace(0, upper, 2001)
+    assert np.trapezoid(np.exp(log_l(density, x)), x) == pytest.approx(level, abs=1e-5)
+
+
+@FUZZ
+@given(
+    st.lists(st.tuples(st.floats(0.3, 1), st.floats(0, 40)), min_size=3, max_size=12), st.booleans()
+)
+def test_any_table_is_normalised_and_never_ends_flat(rows, periodic):
+    gaps, y = np.array(rows).T
+    x = np.cumsum(gaps) * (math.tau / gaps.sum() if periodic else 1)
+    density = densities.table(x, y, periodic)
+    check_density(density, periodic)
+    if not periodic:
+        for side in (x[0] - np.arange(5), x[-1] + np.arange(5)):
+            assert (np.diff(density.curve.chi2(side)) > 0).all()
+
+
+@FUZZ
+@given(PEAKS, PEAKS, st.floats(0.1, 5), st.sampled_from(["limit", "range", "none", "phase"]))
+def test_products_multiply(first, second, upper, third):
+    parts = [densities.gaussian(*peak, third == "phase") for peak in (first, second)]
+    parts += {"limit": [densities.limit(upper, 0.9)], "range": [densities.interval(0, upper)]}.get(
+        third, []
+    )
+    x = (TURN if third == "phase" else LINE)[1:] + 1e-7
+    exact, found = sum(log_l(part, x) for part in parts), log_l(densities.product(parts), x)
+    scaled = np.exp(exact - exact.max())
+    assert np.abs(np.exp(found - exact.max()) - scaled).sum() < 3e-3 * scaled.sum()
+
+
+def test_the_papers_constant():
+    sigmas = np.array([0.0011, 0.0125, 0.031, 0.00235, 8.28, 139.08])
+    for found in data("ordering=both").likelihoods.values():
+        assert found.log_constant == pytest.approx(-np.log(sigmas * math.sqrt(math.tau)).sum())
+        assert found.dm2_3l == 2.473e-3
+        assert all(len(curve.pieces) == 2 for curve in found.curves.values())
+
+
+@pytest.mark.parametrize(("name", "best", "sigma"), [("r", 0.03, 0.001), ("delta_cp", 0.2, 0.3)])
+@pytest.mark.parametrize("rows", [9, 40, 3000])
+def test_a_table_of_a_gaussian_is_that_gaussian(name, best, sigma, rows, write):
+    pulls = np.sinh(np.linspace(-2.4, 2.6, rows))
+    lines = [f"{best + sigma * pull},{pull**2 + 7}" for pull in pulls[::-1]]
+    write("table.csv", "\ufeffvalue,Δχ²\r\n" + "\r\n".join(lines))
+    x = best + sigma * np.linspace(-8, 8, 101)
+    exact = likelihood(name, f"{{value:{best},sigma:{sigma}}}", x)
+    assert likelihood(name, "{file:table.csv}", x) == pytest.approx(exact, abs=2e-3)
+
+
+def test_a_step_in_a_table_makes_no_false_minimum():
+    density = densities.table(np.arange(7.0), np.array([1e30, 500, 0, 0, 0, 500, 500]))
+    assert density.curve.chi2([2.1, 3, 3.9]) == pytest.approx(0, abs=1e-6)
+    assert density.log_peak == pytest.approx(-math.log(2), abs=0.06)
+
+
+def test_a_table_that_ends_low_has_a_hard_edge():
+    curve = densities.table(np.arange(4.0), np.array([0, 1, 4, 9.0])).curve
+    assert (curve.low, curve.high, curve.best, curve.minus) == (0, 3, 0, 0)
+    assert curve.plus == pytest.approx(1, abs=1e-3)
+    assert curve.chi2(3.001) > 1e15
+
+
+def test_two_bounds_on_the_sum_stay_one_knot():
+    found = data("data.measurements=null data.bounds=[desi,planck]")
+    sides = [NormalDist(0, upper / 1.959964) for upper in (0.12, 0.0642)]
+    curve, constant = (
+        found.likelihoods["normal"].curves["sum_m"],
+        found.likelihoods["normal"].log_constant,
+    )
+    assert math.exp(constant - curve.chi2(0.07) / 2) == pytest.approx(
+        math.prod(2 * side.pdf(0.07) for side in sides), rel=1e-5
+    )
+    assert len(curve.pieces) == 2
+    assert sum("DESI" in text or "Planck" in text for text in found.references) == 2
+
+
+def test_a_wide_range_and_a_narrow_value():
+    both = likelihood("m1", "[{upper:1000},{value:0.01,plus:1e-4,minus:2e-4}]", 0.0101)
+    alone = likelihood("m1", "{value:0.01,plus:1e-4,minus:2e-4}", 0.0101)
+    assert both == pytest.approx(alone - math.log(1000), abs=1e-3)
+
+
+def test_orderings_share_the_best_fits_constant(write):
+    side = "{offset: %s, measurements: {r: {value: 0.03, sigma: %s}}}"
+    write("conf/data/mine.yaml", f"normal: {side % (3, 0.001)}\ninverted: {side % (0, 0.002)}")
+    constant = -math.log(0.002 * math.sqrt(math.tau))
+    for ordering in ("normal", "inverted", "both"):
+        found = data(f"data=mine ordering={ordering}").likelihoods
+        assert found["inverted"].log_constant == pytest.approx(constant)
+        assert found["normal"].log_constant == pytest.approx(constant - 1.5)
+
+
+def test_no_measurements(write):
+    write("conf/data/none.yaml", "measurements: {}")
+    for line in ("data=none", "data.measurements=null", "data.measurements={}"):
+        found = data(line).likelihoods["normal"]
+        assert (found.curves, found.log_constant) == ({}, 0)
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        ("r.sigma=0.002", "0.0303 ± 0.002"),
+        ("r.plus=0.002", "0.0303 +0.002 -0.0011"),
+        ("r={upper:0.1}", "from 0 to 0.1"),
+        ("sum_m={value:0.1,sigma:0.02}", "0.1 ± 0.02 eV"),
+        ("m_ee={upper:36,cl:90%,unit:meV}", "< 0.036 eV at 90%"),
+        ("delta_cp={value:-90,sigma:20,unit:deg}", "270 ± 20 deg"),
+        ("r=null", None),
+    ],
+)
+@pytest.mark.parametrize("plus", ["", "+"])
+def test_edits_from_the_command_line(edit, words, plus):
+    name = edit.split("=")[0].split(".")[0]
+    assert data(f"{plus}data.measurements.{edit}").description.get(name) == words
+
+
+def test_an_edit_reaches_both_orderings_unless_it_names_one():
+    edit = "data=nufit61 data.%smeasurements.r.sigma=0.002"
+    assert [side.curves["r"].plus for side in data(edit % "").likelihoods.values()] == [0.002] * 2
+    assert data(edit % "inverted.").likelihoods["normal"].curves["r"].plus == 0.000444
+    whole = data("data=nufit61 data.measurements.delta_cp={value:3,sigma:0.5}")
+    assert whole.likelihoods["inverted"].curves["delta_cp"].best == 3
+
+
+def test_the_digest_follows_the_numbers_alone(write):
+    write(
+        "conf/data/copy.yaml", "defaults: [paper]\nreference: Me\nmeasurements: {m1: {file: a.txt}}"
+    )
+    for name in ("conf/data/a.txt", "b.txt"):
+        write(name, "0 0\n0.1 1\n0.2 4")
+    first = data("data=copy")
+    for same in ("{file:b.txt} ordering=both", "{table:[[0.2,5],[0,1],[0.1,2]]}"):
+        assert data(f"data.measurements.m1={same}").digest == first.digest
+    write("conf/data/a.txt", "0 0\n0.1 1\n0.2 4.0001")
+    assert data("data=copy").digest != first.digest
+    assert data("data=copy").description["m1"] != first.description["m1"]
+    typed = data("data.measurements.sum_m={upper:0.0642,cl:0.95}")
+    assert typed.digest == data("data.bounds=desi").digest
+    lines = ["", "data.dm2_3l=2.5e-3", "data.inverted.offset=1", "data.bounds=kamland_zen_strong"]
+    lines += [
+        "data.bounds=kamland_zen",
+        "data.bounds=katrin",
+        "data.measurements.r.value=0.03030001",
+    ]
+    assert len({data(line).digest for line in lines}) == len(lines)
+
+
+def test_dirac_neutrinos_have_no_majorana_phase():
+    assert "m_ee" in data("model.mechanism=dirac data.bounds=kamland_zen").description
+    with pytest.raises(InputError, match="alpha21, which Dirac"):
+        data("model.mechanism=dirac data.measurements.alpha21={value:1,sigma:1}")
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        ("theta12={value:0.3,sigma:0.1}", "Did you mean sin2_theta12?"),
+        ("rr=null", "no such observable"),
+        ("r.sigam=1", "Did you mean sigma?"),
+        ("r=0.03", "must be a mapping"),
+        ("r.sigma=0", "data.measurements.r.sigma=0 must be above zero"),
+        ("r.value=nan", "must be a number"),
+        ("r={value:0.03,sigma:1,plus:1}", "either sigma"),
+        ("r={value:0.03,sigma:1,upper:1}", "exactly one"),
+        ("r={value:0.03,sigma:1,unit:deg}", "cannot be in deg"),
+        ("r={range:[0.2,0.1]}", "must rise"),
+        ("r=[{range:[0,0.1]},{range:[0.2,0.3]}]", "exclude each other"),
+        ("sin2_theta12.value=33.4", "its sin² is 0.303"),
+        ("sin2_theta23={range:[41,50]}", "degrees"),
+        ("sin2_theta23={table:[[40,4],[45,0],[50,4]]}", "degrees"),
+        ("sin2_theta23.sigma=0.1 data=nufit61", "whole measurement"),
+        ("mmu_over_me.value=0.0048", "range of 1"),
+        ("delta_cp={value:212,sigma:30}", "unit: deg"),
+        ("delta_cp={value:0,sigma:30}", "unit: deg"),
+        ("delta_cp={table:[[-90,20],[0,0],[90,20]]}", "unit: deg"),
+        ("delta_cp={table:[[1,1],[2,0],[3,1]]}", "whole period"),
+        ("delta_cp={upper:1}", "Give a range"),
+        ("delta_cp.value=3.5 data=nufit61", "looks like radians"),
+        ("sum_m={upper:0.1,cl:95}", "such as 0.95"),
+        ("sum_m.cl=0.9", "upper: missing"),
+        ("m1={table:[[0,0],[1,1]]}", "three rows"),
+        ("m1={table:[[0,0],[1,1],[1,2]]}", "two values"),
+        ("m1={file:missing.txt}", "missing.txt: no such file"),
+        ("m1={file:bad.txt}", "bad.txt, line 3"),
+        ("m1={file:commas.txt}", "decimal points"),
+        ("m1=null data.dm2_3l=2.5", "eV²"),
+        ("m1=null data.bounds=dessi", "Did you mean desi?"),
+        ("m1=null data.normal.measurements.m2={upper:1}", "one ordering only"),
+    ],
+)
+def test_bad_measurements(edit, words, write):
+    write("bad.txt", "0 0\n1 1\n2 nan\n3 9")
+    write("commas.txt", "0,1;4\n0,2;0\n0,3;4")
+    with pytest.raises(InputError) as caught:
+        data(f"data.measurements.{edit}")
+    assert words in str(caught.value)
