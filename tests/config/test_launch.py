@@ -23,7 +23,8 @@ def label(overrides):
 
 def die(overrides):
     if overrides == ["die"]:
-        time.sleep(1)
+        while not any(path.stat().st_size for path in Path("outputs").glob("*/0.pickle")):
+            time.sleep(0.05)
         os.kill(os.getpid(), signal.SIGKILL)
     return overrides
 
@@ -99,7 +100,6 @@ def test_every_outcome_comes_back_in_order(launcher, write):
 
 @pytest.mark.parametrize("launcher", [JOBLIB, LOCAL], ids=["joblib", "submitit"])
 def test_a_killed_worker_loses_only_its_job(launcher):
-    launch(label, [[], []], JOBLIB) if launcher == JOBLIB else None
     alive, dead = launch(die, [["live"], ["die"]], launcher)
     assert alive == ["live"]
     assert "did not finish" in str(dead)

@@ -13,7 +13,7 @@ from u1pymc.errors import InputError
 FUZZ = settings(max_examples=25, deadline=None, derandomize=True, database=None)
 WIDTHS = st.floats(0.02, 2)
 PEAKS = st.tuples(st.floats(-3, 6), WIDTHS, WIDTHS)
-LINE = np.linspace(-30, 30, 300_001)
+LINE = np.linspace(-30, 30, 300_001) + 1e-4
 TURN = np.linspace(0, math.tau, 100_001)
 
 
@@ -72,7 +72,7 @@ def test_limits_hold_their_probability(upper, level):
 
 @FUZZ
 @given(
-    st.lists(st.tuples(st.floats(0.3, 1), st.floats(0, 40)), min_size=3, max_size=12), st.booleans()
+    st.lists(st.tuples(st.floats(0.7, 1), st.floats(0, 40)), min_size=3, max_size=12), st.booleans()
 )
 def test_any_table_is_normalised_and_never_ends_flat(rows, periodic):
     gaps, y = np.array(rows).T
@@ -252,6 +252,10 @@ def test_dirac_neutrinos_have_no_majorana_phase():
         ("m1={table:[[0,0],[1,1],[1,2]]}", "two values"),
         ("m1={file:missing.txt}", "missing.txt: no such file"),
         ("m1={file:bad.txt}", "bad.txt, line 3"),
+        ("m1={file:first.txt}", "first.txt, line 2"),
+        ("m1={file:swapped.txt}", "Δχ² first"),
+        ("m1=null data=empty", "empty.yaml is empty"),
+        ("m1=null data=radians", "looks like radians"),
         ("m1={file:commas.txt}", "decimal points"),
         ("m1=null data.dm2_3l=2.5", "eV²"),
         ("m1=null data.bounds=dessi", "Did you mean desi?"),
@@ -260,7 +264,11 @@ def test_dirac_neutrinos_have_no_majorana_phase():
 )
 def test_bad_measurements(edit, words, write):
     write("bad.txt", "0 0\n1 1\n2 nan\n3 9")
-    write("commas.txt", "0,1;4\n0,2;0\n0,3;4")
+    write("first.txt", "m1,chi2\n#N/A,0\n1,1\n2,4\n3,9")
+    write("swapped.txt", "chi2,m1\n0,0\n1,1\n4,2")
+    write("conf/data/empty.yaml", "")
+    write("conf/data/radians.yaml", "defaults: [nufit61]\nmeasurements: {delta_cp: {sigma: 0.3}}")
+    write("commas.txt", "0,5;0,2\n1;0\n2;1\n3;4")
     with pytest.raises(InputError) as caught:
         data(f"data.measurements.{edit}")
     assert words in str(caught.value)

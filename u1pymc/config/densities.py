@@ -72,7 +72,8 @@ def minima(peaks: Sequence[Sequence[float]], periodic: bool = False) -> Density:
         return parts[0]
 
     def chi2(x: Array) -> Array:
-        return np.min([p.curve.chi2(x) + peak[3] for p, peak in zip(parts, peaks, strict=True)], 0)
+        parabolas = [part.curve.chi2(x) + peak[3] for part, peak in zip(parts, peaks, strict=True)]
+        return np.stack(parabolas).min(axis=0)
 
     probes = _probes([part.curve for part in parts])
     found = fit_period(chi2, probes) if periodic else fit(chi2, probes.min(), probes.max(), probes)

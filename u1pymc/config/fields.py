@@ -31,6 +31,15 @@ def number(value: Any) -> float:
     return result + 0.0
 
 
+def is_number(value: Any) -> bool:
+    """Tell whether `number` can read a value."""
+    try:
+        number(value)
+    except ValueError:
+        return False
+    return True
+
+
 def finite(value: Any) -> float:
     """Read a number of a size that can be squared."""
     if abs(result := number(value)) > 1e100:

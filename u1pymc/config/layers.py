@@ -68,6 +68,8 @@ class _Source(ConfigSource):
         if number not in self.layers:
             file = self.files[number]
             content = read_yaml(file.path)
+            if file.group == "data" and not content:
+                raise InputError(f"{file.path} is empty. For no data, write measurements: {{}}.")
             try:
                 self.defaults[number] = self._defaults(file, content)
             except InputError as error:

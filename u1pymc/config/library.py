@@ -27,8 +27,8 @@ def is_shipped(path: Path) -> bool:
 
 
 def _listing(folder: Path) -> dict[str, Path]:
-    paths = (path for suffix in reversed(SUFFIXES) for path in sorted(folder.glob(f"*{suffix}")))
-    return {path.stem: path for path in paths if not path.name.startswith(".")}
+    paths = sorted(folder.glob("[!.]*"), reverse=True)
+    return dict(sorted({p.stem: p for p in paths if p.suffix.lower() in SUFFIXES}.items()))
 
 
 def available(group: str) -> dict[str, Path]:
@@ -51,7 +51,7 @@ def find(group: str, name: str, heir: Path | None = None) -> Path:
     if heir is not None:
         siblings = {key: other for key, other in _listing(heir.parent).items() if other != heir}
         files = _listing(SHIPPED / FOLDERS[group]) | siblings
-    if path.suffix in SUFFIXES:
+    if path.suffix.lower() in SUFFIXES:
         if path.name != name or (path.stem not in files and heir is None):
             return path if heir is None else heir.parent / path
         name = path.stem

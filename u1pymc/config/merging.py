@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from u1pymc.config.fields import listed
+from u1pymc.config.fields import is_number, listed, number
 from u1pymc.config.layers import Layer
 from u1pymc.config.measurements import KINDS
 from u1pymc.config.observables import OBSERVABLES
@@ -25,10 +25,10 @@ def _check_unit(name: str, old: Tree, new: Tree) -> None:
     if "unit" in new or not str(old.get("unit")).startswith("deg"):
         return
     for key, limit in (("value", math.tau), ("sigma", 2), ("plus", 2), ("minus", 2)):
-        if isinstance(new.get(key), int | float) and 0 < abs(new[key]) <= limit:
+        if is_number(new.get(key)) and 0 < abs(number(new[key])) <= limit:
             raise InputError(
                 f"data.measurements.{name}.{key}={new[key]} looks like radians, but edits a "
-                "measurement in degrees. Give the whole: {value:...,sigma:...,unit:deg} or unit:rad."
+                "measurement in degrees. Give it whole: {value:...,sigma:...,unit:deg or rad}."
             )
 
 

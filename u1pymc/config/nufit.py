@@ -75,7 +75,7 @@ class Fit:
 def _unpack(content: bytes, path: Path) -> bytes:
     if path.suffix.lower() != ".xz":
         return content
-    stream = lzma.LZMADecompressor(memlimit=4 * MAX_BYTES)
+    stream = lzma.LZMADecompressor(memlimit=1000 * MB)
     try:
         text = stream.decompress(content, MAX_BYTES + 1)
     except lzma.LZMAError:

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from u1pymc.config.fields import finite
+from u1pymc.config.fields import finite, is_number
 from u1pymc.config.grids import Array
 from u1pymc.config.reading import MB, read_text
 from u1pymc.errors import InputError
 
 MAX_TABLE_BYTES = 5 * MB
-_NUMBER = r"[-+−]?\.?\d"
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")
+"""A spreadsheet's errors, such as #N/A and #REF!, are not comments."""
 
 
 def _cells(line: str) -> list[str]:
@@ -20,13 +21,16 @@ def _cells(line: str) -> list[str]:
     return [cell for cell in re.split(gaps, line.replace('"', " ")) if cell]
 
 
+def _is_heading(cells: list[str]) -> bool:
+    return not (re.match(r"[-+−]?[.,]?\d", cells[0]) or is_number(cells[-1]))
+
+
 def parse_rows(text: str, where: str) -> Array:
     """Read rows of two numbers, after any heading. `#` starts a comment."""
     rows: list[list[float]] = []
     for count, line in enumerate(text.splitlines(), 1):
-        cells = _cells(line.partition("#")[0])
-        is_heading = not rows and not (cells and re.match(_NUMBER, cells[0]))
-        if not cells or is_heading:
+        cells = _cells(_COMMENT.sub("", line))
+        if not cells or (not rows and _is_heading(cells)):
             continue
         try:
             value, chi2 = map(finite, cells)
@@ -41,7 +45,14 @@ def parse_rows(text: str, where: str) -> Array:
 
 def read_rows(path: Path) -> Array:
     """Read a two-column file."""
-    return parse_rows(read_text(path, MAX_TABLE_BYTES), str(path))
+    text = read_text(path, MAX_TABLE_BYTES)
+    for line in text.splitlines()[:20]:
+        if [bool(re.search("(?i)chi|χ", cell)) for cell in _cells(line)] == [True, False]:
+            raise InputError(
+                f"{path}: the heading {line.strip()[:60]!r} has Δχ² first. Put the value first, "
+                "or start the line with '# ' if it is a title."
+            )
+    return parse_rows(text, str(path))
 
 
 def ordered(rows: Array) -> Array:
