@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.spec import Likelihood, Model, Ordering, Prior
+from u1pymc.config.spec import Likelihood, Model, Ordering, Prior, Spec
 from u1pymc.lanes.flow import upstream
 from u1pymc.lanes.program import Slot, Step, listing
 from u1pymc.model import machine, recipe, steps
 from u1pymc.model import slots as s
-from u1pymc.model.coordinates import Coordinates
+from u1pymc.model.coordinates import Coordinates, choose, resolvable
 from u1pymc.model.mechanisms import MECHANISMS
 from u1pymc.smc.target import Block, Target, plan_blocks
 
@@ -33,8 +33,19 @@ class Fused:
 
     def read(self, particles: NDArray[np.float64], *slots: Slot) -> list[NDArray[np.float64]]:
         """Compute any quantities of some particles."""
-        needed = upstream([*self.drawing, *self.predicting, steps.TOTAL], slots)
-        return machine.evaluate(needed, self.target.constants, {self.latent: particles}, slots)
+        order = listing(upstream([*self.drawing, *self.predicting, steps.TOTAL], slots))
+        return machine.evaluate(order, self.target.constants, {self.latent: particles}, slots)
+
+
+def fuse_orderings(spec: Spec, wish: str | None = None) -> list[Fused]:
+    """Put together each ordering that a spec asks for, in the coordinates that suit it."""
+    parts = []
+    for ordering in spec.orderings:
+        likelihood = spec.data.likelihoods[ordering]
+        coordinates = choose(spec.model, likelihood, wish or spec.sampler.coordinates)
+        resolved = resolvable(likelihood, coordinates)
+        parts.append(fuse(spec.model, spec.prior, resolved, ordering, coordinates))
+    return parts
 
 
 def fuse(
@@ -46,23 +57,21 @@ def fuse(
     predicting += recipe.likelihood_steps(likelihood.curves)
     values = recipe.prior_values(model, prior) | recipe.data_values(likelihood, ordering)
     values |= recipe.reference_values(likelihood)
-    order, blocks = _plan((*drawing, *predicting, steps.TOTAL), model.mechanism, coordinates)
+    order, blocks = _plan((*drawing, *predicting, steps.TOTAL), model.mechanism)
     constants, weight_row = s.PROGRAM.pack(values), int(s.LOG_WEIGHT.rows)
     target = Target(machine.address, constants, s.PROGRAM.rows, weight_row, order, blocks)
     return Fused(target, coordinates, tuple(drawing), tuple(predicting))
 
 
 @lru_cache(maxsize=32)
-def _plan(
-    chosen: tuple[Step, ...], mechanism: str, coordinates: Coordinates
-) -> tuple[NDArray[np.int64], tuple[Block, ...]]:
+def _plan(chosen: tuple[Step, ...], mechanism: str) -> tuple[NDArray[np.int64], tuple[Block, ...]]:
     # Latents that the weight ignores must still move, since they are stored.
     stored = [m.coefficients for m in MECHANISMS[mechanism].all_matrices.values()]
     needed = upstream(chosen, [s.LOG_WEIGHT, s.LOG_EPSILON, *stored])
-    return listing(needed), plan_blocks(needed, _groups(coordinates))
+    return listing(needed), plan_blocks(needed, _groups())
 
 
-def _groups(coordinates: Coordinates) -> list[tuple[list[Slot], bool]]:
+def _groups() -> list[tuple[list[Slot], bool]]:
     """Group the latents into blocks, saying of each whether its members are correlated."""
 
     def own(m: s.Matrix) -> list[Slot]:

@@ -1,6 +1,6 @@
 """All the steps as one compiled function, and a way to run some of them on arrays."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from u1pymc.lanes.cache import cached
 from u1pymc.lanes.memory import traced
-from u1pymc.lanes.program import Slot, Step, listing, rows_of, run_rows, workspace
+from u1pymc.lanes.program import Slot, rows_of, run_rows, workspace
 from u1pymc.model.steps import s
 
 _emit = traced(s.PROGRAM.emit)
@@ -31,12 +31,12 @@ def address() -> int:
 
 
 def evaluate(
-    steps: Iterable[Step],
+    order: NDArray[np.int64],
     constants: NDArray[np.float64],
     inputs: Mapping[Slot, ArrayLike],
     outputs: Sequence[Slot],
 ) -> list[NDArray[np.float64]]:
-    """Run steps on inputs whose leading axes, which broadcast, count particles."""
+    """Run the listed steps on inputs whose leading axes, which broadcast, count particles."""
     arrays = {slot: np.asarray(value, dtype=float) for slot, value in inputs.items()}
     batch = np.broadcast_shapes(*(x.shape[: x.ndim - slot.rows.ndim] for slot, x in arrays.items()))
     columns = [
@@ -45,7 +45,7 @@ def evaluate(
     ]
     lines = run_rows(
         address(),
-        listing(steps),
+        order,
         constants,
         workspace(s.PROGRAM.rows),
         rows_of(arrays),

@@ -38,14 +38,14 @@ MECHANISMS = {
         {"y_dirac": DIRAC, "y_majorana": MAJORANA},
         steps.SEESAW_POWERS,
         steps.SEESAW_MATRIX,
-        (steps.LEFT_LEANING[DIRAC], steps.RIGHT_LEANING[MAJORANA], steps.ALIGN_SEESAW),
+        (steps.LEFT_LEANING[DIRAC], steps.HEAVY_LEANING, steps.ALIGN_SEESAW),
         majorana=True,
     ),
     "dirac": Mechanism(
         {"y_nu": DIRAC},
         steps.DIRAC_POWERS,
         steps.MASS_MATRIX[DIRAC],
-        (steps.LEFT_LEANING[DIRAC], steps.RIGHT_LEANING[DIRAC], steps.ALIGN[DIRAC]),
+        (steps.LEFT_LEANING[DIRAC], steps.ALIGN[DIRAC]),
         majorana=False,
     ),
 }

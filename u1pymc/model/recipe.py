@@ -54,8 +54,7 @@ def drawing_steps(model: Model, prior: Prior, coordinates: Coordinates) -> list[
     chosen += coefficients([s.YUKAWA], coordinates.charged)
     chosen += coefficients(mechanism.matrices.values(), coordinates.neutrino)
     if coordinates.charged:
-        chosen += [steps.LEFT_LEANING[s.YUKAWA], steps.RIGHT_LEANING[s.YUKAWA]]
-        chosen += [steps.CHARGED_MASSES, steps.ALIGN[s.YUKAWA]]
+        chosen += [steps.LEFT_LEANING[s.YUKAWA], steps.CHARGED_MASSES, steps.ALIGN[s.YUKAWA]]
         chosen.append(steps.TWO_FRAMES if coordinates.neutrino else steps.ONE_FRAME)
     else:
         chosen += [steps.MASS_MATRIX[s.YUKAWA], steps.DIAGONALISE[s.CHARGED]]
@@ -80,10 +79,6 @@ def prior_values(model: Model, prior: Prior) -> Values:
         s.FIXED_LOG_EPSILON: math.log(prior.epsilon or 1),
         s.EPSILON_LAW: references.epsilon_law(prior),
         s.EPSILON_MAP: references.epsilon_map(prior),
-        # Frames lean a little less than the textures do, to cover the posterior's tails.
-        s.LEFT_STRENGTH: 0.8,
-        s.RIGHT_STRENGTH: 0.95,
-        s.FULL_STRENGTH: 1,
         **{m.size_law: references.size_law(prior, m.symmetric) for m in s.MATRICES},
     }
     for name, field in s.FIELD.items():

@@ -72,20 +72,15 @@ TAKAGI = step(takagi, [NEUTRINO.matrix, NEUTRINO.left], NEUTRINO.left)
 
 LEFT_LEANING = {
     m: step(
-        textures.row_scales,
-        [m.powers, s.LOG_EPSILON, s.LEFT_STRENGTH],
+        partial(textures.row_scales, frames.LEANING),
+        [m.powers, s.LOG_EPSILON],
         (CHARGED if m is YUKAWA else NEUTRINO).leaning,
     )
     for m in MATRICES
 }
-RIGHT_LEANING = {
-    m: step(
-        lambda power, *rest: textures.row_scales(power.T, *rest),
-        [m.powers, s.LOG_EPSILON, s.FULL_STRENGTH if m.symmetric else s.RIGHT_STRENGTH],
-        m.right_leaning,
-    )
-    for m in MATRICES
-}
+HEAVY_LEANING = step(
+    partial(textures.row_scales, 1.0), [MAJORANA.powers, s.LOG_EPSILON], s.HEAVY_LEANING
+)
 CHARGED_MASSES = step(
     priors.charged_masses, [s.RATIO_LATENT, *s.RATIO_MAP.values()], CHARGED.masses, s.RATIO_WEIGHT
 )
@@ -128,7 +123,7 @@ SECOND_FRAME = step(frames.second_frame, [CHARGED.left, s.ROW_LATENT, s.MIXING],
 ALIGN = {
     m: step(
         frames.general_matrix,
-        [x.masses, x.left, m.right_latent, m.right_leaning, *m.texture],
+        [x.masses, x.left, m.right_latent, *m.texture],
         m.coefficients,
         x.weight,
     )
@@ -146,7 +141,7 @@ ALIGN_SEESAW = step(
         NEUTRINO.masses,
         NEUTRINO.left,
         DIRAC.latent,
-        MAJORANA.right_leaning,
+        s.HEAVY_LEANING,
         *DIRAC.texture,
         *MAJORANA.texture,
     ],

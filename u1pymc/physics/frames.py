@@ -12,8 +12,11 @@ from u1pymc.lanes.maths import direction, exp, log, sqrt, square, total
 from u1pymc.lanes.numbers import Array, Complex, Real, array, where
 from u1pymc.lanes.tables import LOG_ROOT_TAU
 from u1pymc.physics.diagonalise import complete, cross, unit
+from u1pymc.physics.right_factor import right_factor
 from u1pymc.physics.textures import SYMMETRIC, UPPER
 
+LEANING = 0.9
+"""Frames lean on this power of the texture's scales: under one, to cover the tails."""
 _SPHERE = math.log(2 * math.pi**9 / math.factorial(8))
 """The log area of the unit sphere of 3×3 complex matrices."""
 
@@ -75,7 +78,6 @@ def general_matrix(
     masses: Array,
     left: Array,
     latent: Array,
-    leaning: Array,
     scale: Array,
     log_volume: Real,
     size: Real,
@@ -83,8 +85,8 @@ def general_matrix(
     law: Array,
 ) -> tuple[Array, Real]:
     """Build Y = U D V†, drawing V."""
-    right, weight = one_frame(latent, leaning)
-    y, size_weight = _sized((left * masses) @ right.conj().T * (1 / scale), 18, size, turn, law)
+    adjoint, weight = right_factor(latent, left, masses, scale)
+    y, size_weight = _sized((left * masses) @ adjoint * (1 / scale), 18, size, turn, law)
     jacobian = math.log(math.pi**9 / 2) + 2 * _log_vandermonde(masses) - 2 * log_volume
     return y, weight + size_weight + jacobian
 

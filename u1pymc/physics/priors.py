@@ -93,7 +93,7 @@ def log_prior(kind: str, symmetric: bool, y: Array, law: Array) -> Real:
 
 
 def charged_masses(latent: Array, muon_map: Constants, tau_map: Constants) -> tuple[Array, Real]:
-    """Draw the masses (1, a, b), with a log weight that turns a density in a², b² into one in a, b."""
+    """Draw the masses (1, a, b), with a log weight that suits a density in a² and b²."""
     a, muon_weight = from_normal(latent[0], muon_map)
     b, tau_weight = from_normal(latent[1], tau_map)
     return array([1, a, b]), where(b > a, muon_weight + tau_weight + log(4 * a * b), IMPOSSIBLE)

@@ -37,7 +37,7 @@ def row_powers(power: Array) -> Array:
     return array([minimum(*row) for row in power])
 
 
-def row_scales(power: Array, log_epsilon: Real, strength: Real) -> Array:
+def row_scales(strength: float, power: Array, log_epsilon: Real) -> Array:
     """Give the size of each row, raised to `strength`."""
     return scales(row_powers(power), strength * log_epsilon)[0]
 

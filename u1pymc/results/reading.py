@@ -138,6 +138,11 @@ def load(path: str | os.PathLike) -> Result:
     for node in tree.subtree:
         node.set_close(None)
     tree.attrs["path"] = str(path)
+    return container(tree)
+
+
+def container(tree: Any) -> Result:
+    """Give a DataTree as the installed ArviZ's own container."""
     if not version("arviz").startswith("0."):
         return tree
     with warnings.catch_warnings(action="ignore", category=FutureWarning):

@@ -1,7 +1,6 @@
 """Rounds of independent runs, each round larger than the last, until log Z is known well enough."""
 
 import math
-import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.config.spec import Sampler
+from u1pymc.cores import usable_cores
 from u1pymc.lanes.numbers import LANES
 from u1pymc.smc.pilot import Pilot, Stage, explore
 from u1pymc.smc.population import Population, with_rest
@@ -61,11 +61,6 @@ def pooled_error(run_log_z: NDArray[np.float64]) -> float:
     return float(max(ratios.std(ddof=1), logs.std(ddof=1)) / math.sqrt(len(ratios)))
 
 
-def usable_cores() -> int:
-    """Count the cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def estimate(
     target: Target,
     sampler: Sampler,
@@ -78,12 +73,9 @@ def estimate(
     last: Estimate | None = None
     while True:
         pilot_seed, *seeds = seed.spawn(1 + sampler.runs)
-        pilot = explore(target, min(max(count, 256), 4096), np.random.default_rng(pilot_seed))
-        if not pilot.arrived:
-            raise Unreachable(pilot)
-        stages = with_rest(pilot.stages)
+        stages, piloting = find_stages(target, count, np.random.default_rng(pilot_seed))
         cost = sampler.runs * count * sum(math.ceil(stage.sweeps * patience) for stage in stages)
-        spent += pilot.moves + cost
+        spent += piloting + cost
         so_far = f"log Z = {last.log_z:.2f} ± {last.error:.2f} so far; " if last else ""
         title = f"{so_far}{len(stages)} stages, {count} particles"
         runs = _round(target, stages, count, patience, seeds, sampler.cores, report, title)
@@ -93,12 +85,31 @@ def estimate(
         wanted = sampler.precision * slack(result.log_z)
         doubt = _doubt(result, last, wanted)
         growth = min(max(1.4 * (result.error / wanted) ** 2, 2), 8 if result.error > 0.1 else 100)
-        growth = min(growth, (sampler.budget - spent) / (cost + pilot.moves))
+        growth = min(growth, (sampler.budget - spent) / (cost + piloting))
         if not doubt or growth < 1.5:
             return replace(result, unconverged=doubt and f"the budget ended while {doubt}")
         most = max(count, MOST_PARTICLES // sampler.runs)
         wider = whole_batches(min(count * math.sqrt(growth), most))
         count, patience, last = wider, patience * growth * count / wider, result
+
+
+def add(parts: Sequence[Estimate]) -> Estimate:
+    """Add evidences, run by run. A part's doubts count unless it is negligible even so."""
+    run_log_z = np.logaddexp.reduce([part.run_log_z for part in parts])
+    total = log_mean_exp(run_log_z)
+    doubts = [part.unconverged for part in parts if part.log_z + 5 * part.error > total - 10]
+    moves = sum(part.moves for part in parts)
+    return Estimate(run_log_z, np.empty(0), moves, next(filter(None, doubts), ""))
+
+
+def find_stages(target: Target, count: int, rng: np.random.Generator) -> tuple[list[Stage], int]:
+    """Run a pilot for populations of `count`, and give their stages and the moves that it spent."""
+    pilot = explore(target, whole_batches(min(max(count, 256), 4096)), rng)
+    if not pilot.arrived and count < 2048:
+        return find_stages(target, 2048, rng)
+    if not pilot.arrived:
+        raise Unreachable(pilot)
+    return with_rest(pilot.stages), pilot.moves
 
 
 def whole_batches(count: float) -> int:

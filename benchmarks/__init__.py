@@ -1,0 +1,1 @@
+"""Measurements of speed and calibration. See docs/performance.md and docs/calibration.md."""

@@ -1,0 +1,88 @@
+"""A target whose log weight is, in whole or in part, a Python function of the population."""
+
+import ctypes
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from u1pymc.lanes.cache import compiled
+from u1pymc.lanes.memory import call
+from u1pymc.lanes.numbers import LANES
+from u1pymc.lanes.tables import IMPOSSIBLE
+from u1pymc.smc.target import Block, Target
+
+_NO_STEPS = np.array([-1])
+_LARGEST_BLOCK = 32
+
+
+def extend(
+    base: Target | None, sizes: Sequence[int], weight: Callable[[NDArray], list[NDArray]]
+) -> Target:
+    """Add blocks of new latents to a compiled target, and `weight` to its log weight."""
+    own_row = base.rows if base else 0
+    blocks = (
+        [replace(b, kept=np.append(b.kept, base.weight_row)) for b in base.blocks] if base else []
+    )
+    rows = own_row + 1
+    for size in sizes:
+        for latents in np.array_split(rows + np.arange(size), -(-size // _LARGEST_BLOCK)):
+            blocks.append(Block(latents, _NO_STEPS, np.empty(0, dtype=np.int64), correlated=True))
+        rows += size
+    program = _Program(base, np.concatenate([block.latents for block in blocks]), own_row, weight)
+    order = base.order if base else _NO_STEPS
+    return Target(program.address, np.empty(0), rows, own_row, order, tuple(blocks), program.check)
+
+
+@compiled
+def _run_batches(program: int, order: int, work: NDArray, constants: NDArray) -> None:
+    for batch in work:
+        call(program, order, batch.ctypes.data, constants.ctypes.data)
+
+
+def _view(address: int, *shape: int) -> NDArray[np.float64]:
+    return np.ctypeslib.as_array(ctypes.cast(address, ctypes.POINTER(ctypes.c_double)), shape)
+
+
+class _Program:
+    """Behaves, to compiled callers, as a compiled program over many batches."""
+
+    def __init__(
+        self, base: Target | None, latents: NDArray, row: int, weight: Callable[..., list[NDArray]]
+    ) -> None:
+        self.base, self.latents, self.row, self.weight = base, latents, row, weight
+        self.failure: BaseException | None = None
+
+    def __reduce__(self) -> Any:
+        return _Program, (self.base, self.latents, self.row, self.weight)
+
+    @cached_property
+    def _thunk(self) -> Any:
+        return ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 3)(self._evaluate)
+
+    def address(self) -> int:
+        return ctypes.cast(self._thunk, ctypes.c_void_p).value or 0
+
+    def check(self) -> None:
+        failure, self.failure = self.failure, None
+        if failure:
+            raise failure
+
+    def _evaluate(self, order: int, address: int, sizes: int) -> None:
+        # Nothing can be raised through compiled frames, Ctrl-C included: `check` does it later.
+        try:
+            if not self.failure:
+                self._fill(order, _view(address, *_view(sizes, 2).astype(int), LANES))
+        except BaseException as failure:
+            self.failure = failure
+
+    def _fill(self, order: int, work: NDArray[np.float64]) -> None:
+        particles = work[:, self.latents].transpose(0, 2, 1).reshape(-1, len(self.latents))
+        weights = self.weight(particles)[0].reshape(-1, LANES)
+        if self.base:
+            _run_batches(self.base.address(), order, work, self.base.constants)
+            weights = weights + work[:, self.base.weight_row]
+        work[:, self.row] = np.where(weights > IMPOSSIBLE, weights, IMPOSSIBLE)
