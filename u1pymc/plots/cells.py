@@ -1,0 +1,33 @@
+"""Integer charges as coloured cells."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import Normalize
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike, NDArray
+
+COLOUR_MAP = "viridis"
+FIELD_SYMBOLS = {"singlet": "R", "doublet": "L", "neutrino": "N"}
+
+
+def charge_symbol(field: str, generation: int) -> str:
+    """Write a charge as the paper does. Generations count from 1."""
+    return rf"$n_{generation}^\mathrm{{{FIELD_SYMBOLS[field]}}}$"
+
+
+def integer_edges(values: ArrayLike) -> NDArray[np.float64]:
+    """Give the edges of unit cells, one for each integer from the least value to the greatest."""
+    return np.arange(np.floor(np.min(values)), np.ceil(np.max(values)) + 2) - 0.5
+
+
+def integer_ticks(axis: Axis, most: int = 6) -> None:
+    """Put an axis's ticks at whole numbers."""
+    axis.set_major_locator(MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+
+
+def draw_cells(axes: Axes, x: NDArray, y: NDArray, values: NDArray, norm: Normalize) -> QuadMesh:
+    """Colour the cells between the edges `x` and `y` by `values[i_x, i_y]`, where that is finite."""
+    shown = np.ma.masked_invalid(values.T)
+    return axes.pcolormesh(x, y, shown, norm=norm, cmap=COLOUR_MAP, linewidth=0.2, edgecolor="face")

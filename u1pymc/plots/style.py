@@ -1,0 +1,124 @@
+"""The look that all figures share. It is in force only while one is built, drawn or saved."""
+
+import io
+import os
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+import matplotlib.figure
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from u1pymc.results.atomic import replacing
+from u1pymc.results.text import plain
+
+COLUMN, PAGE = 4.2, 7.0
+"""The widths of figures, in inches."""
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
+"""Okabe and Ito's palette, which stays distinct under colour blindness."""
+DASHES = ("-", (0, (4, 1.5)), (0, (5, 1.3, 1, 1.3)), (0, (1, 1.2)), (0, (7, 1, 1, 1, 1, 1)))
+MARKERS = "sXoD^vP*"
+GREY = "0.4"
+FORMATS = ("png", "pdf", "svg")
+STYLE: Any = {
+    "font.family": ["STIXGeneral", "DejaVu Sans"],
+    "font.size": 10,
+    "mathtext.fontset": "stix",
+    "axes.linewidth": 0.7,
+    "axes.titlesize": 10,
+    "axes.formatter.use_mathtext": True,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4.5,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
+    "savefig.dpi": 200,
+    "pdf.fonttype": 42,
+}
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def styled(function: Callable[P, T]) -> Callable[P, T]:
+    """Run a function under the style, and then put the user's settings back."""
+
+    @wraps(function)
+    def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
+        with matplotlib.style.context(STYLE, after_reset=True):
+            return function(*args, **kwargs)
+
+    return wrapper
+
+
+class Figure(matplotlib.figure.Figure):
+    """A matplotlib figure that keeps its style, and that a notebook shows without pyplot."""
+
+    draw = styled(matplotlib.figure.Figure.draw)
+    savefig = styled(matplotlib.figure.Figure.savefig)
+
+    def _repr_png_(self) -> bytes:
+        buffer = io.BytesIO()
+        self.savefig(buffer, format="png", dpi=120)
+        return buffer.getvalue()
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """Give an empty figure that keeps its parts from overlapping."""
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def panels(count: int, height: float = 2.1) -> tuple[Figure, list[Axes]]:
+    """Give a figure with `count` panels, in rows of up to three."""
+    columns = 2 if count == 4 else min(count, 3)
+    rows = -(-count // columns)
+    figure = new_figure(PAGE if count > 1 else COLUMN, height * rows + 0.4)
+    return figure, [figure.add_subplot(rows, columns, k + 1) for k in range(count)]
+
+
+def text(words: str, width: int = 40) -> str:
+    """Wrap a user's words, and keep matplotlib from reading them as mathematics."""
+    return textwrap.fill(plain(words), width, max_lines=4, placeholder=" …").replace("$", r"\$")
+
+
+def line(index: int) -> dict[str, Any]:
+    """Give a curve's colour and dashes."""
+    return {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)]}
+
+
+def point(index: int) -> dict[str, Any]:
+    """Give a point's colour and marker."""
+    return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
+
+
+def legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
+    """Set a legend above the panels, in as many columns as fit, and make room for it."""
+    for columns in range(len(entries), 0, -1):
+        handles = [handle for handle, _ in entries]
+        box = figure.legend(
+            handles, [" "] * len(handles), loc="outside upper center", ncols=columns
+        )
+        # Set afterwards, since matplotlib drops a label that starts with an underscore.
+        for label, (_, words) in zip(box.get_texts(), entries, strict=True):
+            label.set_text(words)
+        extent = box.get_window_extent()
+        if extent.width <= 0.98 * figure.bbox.width or columns == 1:
+            figure.set_figheight(figure.get_figheight() + extent.height / figure.dpi - 0.2)
+            return
+        box.remove()
+
+
+def save(
+    figure: matplotlib.figure.Figure, stem: str | os.PathLike, formats: Iterable[str] = FORMATS[:2]
+) -> list[Path]:
+    """Write `stem`.png and `stem`.pdf, each whole or not at all, and give their paths."""
+    paths = [Path(f"{os.fspath(stem)}.{format}").expanduser() for format in formats]
+    for path in paths:
+        with replacing(path) as draft:
+            figure.savefig(draft, format=path.suffix[1:])
+    return paths
