@@ -72,4 +72,4 @@ def _notes(spec: Spec, fused: Sequence[Fused], solution: Solution) -> Iterator[s
                 f"{RESOLUTION:.0%}, which leaves log Z as it is."
             )
         if spec.sampler.coordinates == "aligned" and not all(part.coordinates):
-            yield "A sector with texture zeros, or no measured mass, stays in direct coordinates."
+            yield "A sector with texture zeros, or too loosely measured, stays in direct coordinates."

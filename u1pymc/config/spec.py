@@ -124,7 +124,7 @@ class Sampler:
     precision: float = 0.05
     coordinates: Literal["auto", "aligned", "direct"] = "auto"
     runs: int = 16
-    particles: int = 1024
+    particles: int = 512
     """In each run, to begin with."""
     draws: int = 500
     """Posterior draws stored for each run."""

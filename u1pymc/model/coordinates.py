@@ -38,8 +38,10 @@ def choose(model: Model, likelihood: Likelihood, wish: str) -> Coordinates:
     curves = likelihood.curves
     charged = any(_pinned(curves.get(name), 1) for name in RATIO_MAP)
     oscillations = [curves.get(name) for name in OSCILLATION_MAP]
-    neutrino = wish == "aligned" or all(_pinned(curve, 0) for curve in oscillations)
-    neutrino |= any(curve and _relative_error(curve) < RESOLUTION / 2 for curve in oscillations)
+    precise = any(curve and _relative_error(curve) < RESOLUTION / 2 for curve in oscillations)
+    # Unless the data or the masses keep ε from zero, the prior has a spike that aligning misses.
+    neutrino = all(_pinned(curve, 0) for curve in oscillations)
+    neutrino |= charged and (precise or wish == "aligned")
     return Coordinates(charged and not charged_zeros, neutrino and not any(neutrino_zeros))
 
 

@@ -85,6 +85,6 @@ def _groups() -> list[tuple[list[Slot], bool]]:
         ([s.LIGHTEST_LATENT, s.PHASE_LATENT], True),
         ([s.FRAME_LATENT, s.SIDE_LATENT, s.ROW_LATENT], False),
         (own(s.YUKAWA), False),
-        (own(s.DIRAC), False),
+        ([*own(s.DIRAC), s.ORTHOGONAL_LATENT], False),
         (own(s.MAJORANA), False),
     ]

@@ -17,7 +17,7 @@ class Mechanism:
     mass_matrix: Step
     """Multiplies the matrices into that of the light neutrinos."""
     align: tuple[Step, ...]
-    """Do the reverse."""
+    """Do the reverse, for the first of `matrices`. The others are drawn from their prior."""
     majorana: bool
 
     @property
@@ -38,7 +38,7 @@ MECHANISMS = {
         {"y_dirac": DIRAC, "y_majorana": MAJORANA},
         steps.SEESAW_POWERS,
         steps.SEESAW_MATRIX,
-        (steps.LEFT_LEANING[DIRAC], steps.HEAVY_LEANING, steps.ALIGN_SEESAW),
+        (steps.LEFT_LEANING[DIRAC], *steps.ALIGN_SEESAW),
         majorana=True,
     ),
     "dirac": Mechanism(

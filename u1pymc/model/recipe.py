@@ -1,7 +1,8 @@
 """The steps and parameters that make up one model, in given coordinates."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -46,13 +47,9 @@ def drawing_steps(model: Model, prior: Prior, coordinates: Coordinates) -> list[
         chosen.append(steps.FIXED_EPSILON)
     else:
         chosen.append(steps.GUIDED_EPSILON if coordinates.charged else steps.PLAIN_EPSILON)
-
-    def coefficients(matrices: Iterable[s.Matrix], aligned: bool) -> list[Step]:
-        plain = steps.GAUSSIAN if prior.coefficients == "gaussian" else steps.MODULUS
-        return [steps.LOG_PRIOR[prior.coefficients, m] if aligned else plain[m] for m in matrices]
-
-    chosen += coefficients([s.YUKAWA], coordinates.charged)
-    chosen += coefficients(mechanism.matrices.values(), coordinates.neutrino)
+    plain = steps.GAUSSIAN if prior.coefficients == "gaussian" else steps.MODULUS
+    for matrix, aligned in zip_longest(mechanism.all_matrices.values(), coordinates):
+        chosen.append(steps.LOG_PRIOR[prior.coefficients, matrix] if aligned else plain[matrix])
     if coordinates.charged:
         chosen += [steps.LEFT_LEANING[s.YUKAWA], steps.CHARGED_MASSES, steps.ALIGN[s.YUKAWA]]
         chosen.append(steps.TWO_FRAMES if coordinates.neutrino else steps.ONE_FRAME)

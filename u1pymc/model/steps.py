@@ -9,7 +9,7 @@ from u1pymc.lanes.numbers import where
 from u1pymc.lanes.tables import IMPOSSIBLE
 from u1pymc.model import slots as s
 from u1pymc.model.slots import CHARGED, DIRAC, MAJORANA, MATRICES, NEUTRINO, OBSERVED, YUKAWA
-from u1pymc.physics import frames, likelihood, observables, priors, textures
+from u1pymc.physics import frames, likelihood, observables, priors, seesaw, textures
 from u1pymc.physics.diagonalise import diagonalise, takagi
 
 step = s.PROGRAM.step
@@ -61,7 +61,7 @@ MASS_MATRIX = {
     for m in MATRICES
 }
 SEESAW_MATRIX = step(
-    lambda y, f, m, g: textures.seesaw(y * f, m * g),
+    seesaw.light_matrix,
     [DIRAC.coefficients, DIRAC.scales, MAJORANA.coefficients, MAJORANA.scales],
     NEUTRINO.matrix,
 )
@@ -78,9 +78,6 @@ LEFT_LEANING = {
     )
     for m in MATRICES
 }
-HEAVY_LEANING = step(
-    partial(textures.row_scales, 1.0), [MAJORANA.powers, s.LOG_EPSILON], s.HEAVY_LEANING
-)
 CHARGED_MASSES = step(
     priors.charged_masses, [s.RATIO_LATENT, *s.RATIO_MAP.values()], CHARGED.masses, s.RATIO_WEIGHT
 )
@@ -135,20 +132,25 @@ ALIGN[MAJORANA] = step(
     MAJORANA.coefficients,
     NEUTRINO.weight,
 )
-ALIGN_SEESAW = step(
-    frames.seesaw_matrices,
-    [
-        NEUTRINO.masses,
-        NEUTRINO.left,
-        DIRAC.latent,
-        s.HEAVY_LEANING,
-        *DIRAC.texture,
-        *MAJORANA.texture,
-    ],
-    DIRAC.coefficients,
-    MAJORANA.coefficients,
-    NEUTRINO.weight,
-)
+ALIGN_SEESAW = [
+    step(
+        seesaw.heavy_root, [MAJORANA.coefficients, MAJORANA.scales], s.HEAVY_ROOT, s.HEAVY_LOG_DET
+    ),
+    step(seesaw.orthogonal, [s.ORTHOGONAL_LATENT], s.ORTHOGONAL, s.ORTHOGONAL_WEIGHT),
+    step(
+        seesaw.dirac_matrix,
+        [
+            NEUTRINO.masses,
+            NEUTRINO.left,
+            s.ORTHOGONAL,
+            s.HEAVY_ROOT,
+            s.HEAVY_LOG_DET,
+            *DIRAC.texture,
+        ],
+        DIRAC.coefficients,
+        NEUTRINO.weight,
+    ),
+]
 LOG_PRIOR = {
     (kind, m): step(
         partial(priors.log_prior, kind, m.symmetric), [m.coefficients, s.MODULUS_LAW], m.log_prior

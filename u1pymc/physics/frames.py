@@ -2,13 +2,14 @@
 
 Each function that builds a matrix returns its coefficients and a log weight: the Jacobian, over
 the density of what it drew from its latent normals. Adding the coefficients' log prior gives the
-prior density of the squared masses, with respect to Haar measure on the left factor.
+prior density of the squared masses, with respect to Haar measure on the left factor. `norm` is the
+last three arguments of `sized`.
 """
 
 import math
 from typing import Any
 
-from u1pymc.lanes.maths import direction, exp, log, sqrt, square, total
+from u1pymc.lanes.maths import direction, exp, log, square, total
 from u1pymc.lanes.numbers import Array, Complex, Real, array, where
 from u1pymc.lanes.tables import LOG_ROOT_TAU
 from u1pymc.physics.diagonalise import complete, cross, unit
@@ -17,8 +18,6 @@ from u1pymc.physics.textures import SYMMETRIC, UPPER
 
 LEANING = 0.9
 """Frames lean on this power of the texture's scales: under one, to cover the tails."""
-_SPHERE = math.log(2 * math.pi**9 / math.factorial(8))
-"""The log area of the unit sphere of 3×3 complex matrices."""
 
 
 def leaning_unitary(latent: Array, leaning: Array) -> Array:
@@ -60,12 +59,13 @@ def second_frame(first: Array, latent: Array, mixing: Array) -> Array:
     return (first * array([direction(z) for z in latent])) @ mixing.conj()
 
 
-def _log_vandermonde(masses: Array) -> Real:
+def log_vandermonde(masses: Array) -> Real:
+    """Give the logarithm of the product of the differences of the squared masses."""
     a, b, c = square(masses)
     return log((b - a) * (c - a) * (c - b))
 
 
-def _sized(
+def sized(
     shape: Array, dimension: int, size: Real, turn: Complex, law: Array
 ) -> tuple[Array, Real]:
     """Give a matrix a log-normal norm, of log mean and spread `law`, and a uniform phase."""
@@ -75,50 +75,19 @@ def _sized(
 
 
 def general_matrix(
-    masses: Array,
-    left: Array,
-    latent: Array,
-    scale: Array,
-    log_volume: Real,
-    size: Real,
-    turn: Complex,
-    law: Array,
+    masses: Array, left: Array, latent: Array, scale: Array, log_volume: Real, *norm: Any
 ) -> tuple[Array, Real]:
     """Build Y = U D V†, drawing V."""
     adjoint, weight = right_factor(latent, left, masses, scale)
-    y, size_weight = _sized((left * masses) @ adjoint * (1 / scale), 18, size, turn, law)
-    jacobian = math.log(math.pi**9 / 2) + 2 * _log_vandermonde(masses) - 2 * log_volume
+    y, size_weight = sized((left * masses) @ adjoint * (1 / scale), 18, *norm)
+    jacobian = math.log(math.pi**9 / 2) + 2 * log_vandermonde(masses) - 2 * log_volume
     return y, weight + size_weight + jacobian
 
 
-def _symmetric(
-    matrix: Array, masses: Array, scale: Array, log_volume: Real, *norm: Any
+def symmetric_matrix(
+    masses: Array, left: Array, scale: Array, log_volume: Real, *norm: Any
 ) -> tuple[Array, Real]:
-    y, weight = _sized((matrix[UPPER] * (1 / scale[UPPER]))[SYMMETRIC], 12, *norm)
-    return y, weight + math.log(math.pi**6) + _log_vandermonde(masses) - 2 * log_volume
-
-
-def symmetric_matrix(masses: Array, left: Array, *texture: Any) -> tuple[Array, Real]:
-    """Build Y = U D Uᵀ. `texture` is the last five arguments of `general_matrix`."""
-    return _symmetric((left * masses) @ left.T, masses, *texture)
-
-
-def seesaw_matrices(
-    masses: Array, left: Array, latent: Array, leaning: Array, *textures: Any
-) -> tuple[Array, Array, Real]:
-    """Build Y_D = U √D G and M_R = Gᵀ G, whose see-saw is U D Uᵀ, drawing G.
-
-    `textures` is the last five arguments of `general_matrix` for Y_D, then for M_R. Drawing Y_D
-    from its prior would leave M_R far from natural whenever the light masses are hierarchical.
-    """
-    dirac_scale, dirac_log_volume, *dirac_norm = textures[:5]
-    root = latent * leaning
-    shape = (left * array([sqrt(m) for m in masses])) @ root * (1 / dirac_scale)
-    y_dirac, dirac_weight = _sized(shape, 18, *dirac_norm)
-    y_majorana, majorana_weight = _symmetric(root.T @ root, masses, *textures[5:])
-    log_masses, log_leaning = log(masses.prod()), log(leaning.prod())
-    log_det = log(square(latent[0] @ cross(latent[1], latent[2]))) + 2 * log_leaning
-    # The map from G's direction to y_D's, then |det Y_D / det m|⁸.
-    linear = 3 * log_masses + 6 * log_leaning - 2 * dirac_log_volume
-    weight = _SPHERE + linear + 9 * log(total(square(latent))) + 4 * (log_det - log_masses)
-    return y_dirac, y_majorana, weight + dirac_weight + majorana_weight
+    """Build Y = U D Uᵀ."""
+    shape = ((left * masses) @ left.T)[UPPER] * (1 / scale[UPPER])
+    y, weight = sized(shape[SYMMETRIC], 12, *norm)
+    return y, weight + math.log(math.pi**6) + log_vandermonde(masses) - 2 * log_volume

@@ -4,7 +4,6 @@ import numpy as np
 
 from u1pymc.lanes.maths import exp, minimum, total
 from u1pymc.lanes.numbers import Array, Real, array, where
-from u1pymc.physics.diagonalise import cofactors, rescale
 
 ABSENT = 1e30
 """The power of ε of a holomorphic zero."""
@@ -47,8 +46,3 @@ def seesaw_powers(doublet: Array, heavy: Array, holomorphic: Real) -> tuple[Arra
     least = minimum(*heavy)
     heavy = where((least >= 0) & (least + minimum(*doublet) >= 0), array([least] * 3), heavy)
     return powers(doublet, heavy, holomorphic), powers(heavy, heavy, holomorphic)
-
-
-def seesaw(dirac: Array, majorana: Array) -> Array:
-    """Give Y_D M_R⁻¹ Y_Dᵀ, up to an overall factor."""
-    return rescale(dirac @ rescale(cofactors(majorana))[0] @ dirac.T)[0]

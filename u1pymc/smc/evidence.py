@@ -17,6 +17,8 @@ from u1pymc.smc.population import Population, with_rest
 from u1pymc.smc.target import Target
 from u1pymc.smc.tempering import log_mean_exp
 
+PATIENCE = 4.0
+"""Runs sweep this many times more than the pilot. Fewer save nothing, and fatten Z's tail."""
 MOST_PARTICLES = 2**19
 """In all the runs of a round together. Beyond it, effort goes into sweeps."""
 Report = Callable[[str], None]
@@ -69,7 +71,7 @@ def estimate(
     slack: Callable[[float], float] = lambda log_z: 1.0,
 ) -> Estimate:
     """Integrate a target. The error wanted is the sampler's precision times `slack(log Z)`."""
-    count, patience, spent = whole_batches(sampler.particles), 1.0, 0
+    count, patience, spent = whole_batches(sampler.particles), PATIENCE, 0
     last: Estimate | None = None
     while True:
         pilot_seed, *seeds = seed.spawn(1 + sampler.runs)

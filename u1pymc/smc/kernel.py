@@ -6,7 +6,7 @@ import numpy as np
 import pymc as pm
 from pymc.smc.kernels import SMC_KERNEL
 
-from u1pymc.smc.evidence import find_stages, whole_batches
+from u1pymc.smc.evidence import PATIENCE, find_stages, whole_batches
 from u1pymc.smc.population import Population
 from u1pymc.smc.problem import problems
 from u1pymc.smc.tempering import log_mean_exp, resample
@@ -28,7 +28,7 @@ class BatchedKernel(SMC_KERNEL):
         start: Any = None,
         model: pm.Model | None = None,
         random_seed: Any = None,
-        patience: float = 2.0,
+        patience: float = PATIENCE,
         compile_kwargs: Any = None,
     ) -> None:
         # The base class would compile the model for one particle at a time.

@@ -2,8 +2,8 @@
 
 Proposals are Crank-Nicolson steps about a Gaussian fitted to the block. A block's `plan` is its
 size, the number of rows to save, whether it is correlated, the saved rows (the log weight, then
-the latents, then the rest) and the steps to run. Its `fit` is the step size, then the mean, the
-Cholesky factor and that factor's inverse.
+the latents, then the rest) and the steps to run. Its `fit` is the step size, the number of
+sweeps from one move to the next, the mean, the Cholesky factor and that factor's inverse.
 """
 
 import numpy as np
@@ -38,8 +38,8 @@ def _propose(work: Rows, scratch: Rows, plan: Indices, fit: Constants) -> None:
     keep = sqrt(1 - step * step)
     twice_ratio = variable(0)
     for i in loop(0, size):
-        row, mean = plan[i + _HEADER + 1], fit[i + 1]
-        factor = size * (i + 1) + 1
+        row, mean = plan[i + _HEADER + 1], fit[i + 2]
+        factor = size * (i + 1) + 2
         inverse = factor + size * size
         old = work[row]
         centred[i] = old - mean
@@ -97,6 +97,8 @@ def _advance(
             for n in range(batches * LANES):
                 gains[start + n] += rise * work[n // LANES, weight_row, n % LANES]
             for block in range(len(plans)):
+                if (sweep - 1) % int(fits[block, 1]):
+                    continue
                 plan = np.int64(plans.ctypes.data) + block * plans.strides[0]
                 fit = np.int64(fits.ctypes.data) + block * fits.strides[0]
                 for batch in range(batches):
@@ -149,9 +151,9 @@ def advance(
 
 
 def fit_proposals(target: Target, particles: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Fit each block's Gaussian to equally weighted particles. The step sizes are left at zero."""
+    """Fit each block's Gaussian to equally weighted particles. Steps and periods are left at one."""
     widest = max(len(block.latents) for block in target.blocks)
-    fits = np.zeros((len(target.blocks), 1 + widest + 2 * widest**2))
+    fits = np.ones((len(target.blocks), 2 + widest + 2 * widest**2))
     mean = particles.mean(axis=0)
     centred = particles - mean
     for fit, block, columns in zip(fits, target.blocks, target.columns, strict=True):
@@ -161,5 +163,5 @@ def fit_proposals(target: Target, particles: NDArray[np.float64]) -> NDArray[np.
         covariance = covariance if block.correlated else np.diag(covariance.diagonal())
         factor = np.linalg.cholesky(covariance + ridge)
         numbers = np.concatenate([mean[columns], factor.ravel(), np.linalg.inv(factor).ravel()])
-        fit[1 : 1 + len(numbers)] = numbers
+        fit[2 : 2 + len(numbers)] = numbers
     return fits

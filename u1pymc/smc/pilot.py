@@ -18,6 +18,7 @@ ACCEPTANCE = 0.3
 MEMORY = 0.5
 """A stage sweeps until nothing is more correlated than this with where it began."""
 MOST_SWEEPS = 32
+LONGEST_PERIOD = 4
 MOST_STAGES = 600
 HOPELESS = -1e5
 """The log Z below which the pilot stops."""
@@ -62,7 +63,7 @@ def explore(target: Target, count: int, rng: np.random.Generator) -> Pilot:
     particles = rng.standard_normal((count, len(target.latents)))
     fits = fit_proposals(target, particles)
     weights = advance(target, particles, everyone, fits, np.zeros(1), rng)[1]
-    steps = np.ones(len(target.blocks))
+    pace = np.ones((len(target.blocks), 2))
     stages: list[Stage] = []
     beta = log_z = 0.0
     while beta < 1 and log_z > HOPELESS and len(stages) < MOST_STAGES:
@@ -73,19 +74,26 @@ def explore(target: Target, count: int, rng: np.random.Generator) -> Pilot:
         fits = fit_proposals(target, particles)
         origin, sweeps = _standardised(particles, weights), 0
         for more in _instalments():
-            fits[:, 0] = steps
+            fits[:, :2] = pace
             particles, weights, _, accepted = advance(
                 target, particles, everyone, fits, np.full(more + 1, beta), rng
             )
-            rate = accepted.sum(axis=1) / (more * count)
-            steps = np.minimum(steps * ((rate + 0.01) / (ACCEPTANCE + 0.01)) ** 0.9, 3.4)
+            pace = _adapted(pace, accepted.sum(axis=1) / (count * np.ceil(more / pace[:, 1])))
             sweeps += more
             memory = _memory(target, origin, _standardised(particles, weights))
             if memory < MEMORY:
                 break
-        fits[:, 0] = steps
+        fits[:, :2] = pace
         stages.append(Stage(start, beta, power, sweeps, fits, memory))
     return Pilot(tuple(stages), log_z, particles, count * sum(stage.sweeps for stage in stages))
+
+
+def _adapted(pace: NDArray[np.float64], rates: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Steer each step towards `ACCEPTANCE`, and move quick blocks less often than slow ones."""
+    steps = np.minimum(pace[:, 0] * ((rates + 0.01) / (ACCEPTANCE + 0.01)) ** 0.9, 3.4)
+    speeds = (rates + 0.01) * np.minimum(steps, 1.5) ** 2
+    periods = np.minimum(np.round(np.sqrt(speeds / speeds.min())), LONGEST_PERIOD)
+    return np.column_stack([steps, periods])
 
 
 def _instalments() -> Iterator[int]:

@@ -1,0 +1,76 @@
+"""The right factor V of Y = U D V†, drawn close to its conditional prior given U and D.
+
+Column j of Y is U D w_j, where w_j is column j of V†, so the prior is a quadratic form in each
+w_j. The most suppressed column is drawn first, as the direction of a complex normal vector whose
+precision follows that form; the next one likewise in the plane left; the last is then fixed.
+"""
+
+from u1pymc.lanes.maths import log, maximum, minimum, sqrt, square, total
+from u1pymc.lanes.numbers import Array, Complex, Mask, Real, array, where
+from u1pymc.physics.diagonalise import cross, unit
+
+_SWAPS = ((0, 1), (1, 2), (0, 1))
+STIFFNESS = 6.0
+"""With the size integrated out the prior is (S + q)⁻⁹, which this stands for as e^(-6q/S)."""
+
+
+def right_factor(latent: Array, left: Array, masses: Array, scale: Array) -> tuple[Array, Real]:
+    """Draw V† from five complex normal numbers, and give minus its log density over Haar measure."""
+    swapped = []
+    for pair in _SWAPS:
+        swapped.append(total(scale[:, pair[0]]) > total(scale[:, pair[1]]))
+        scale = _swap(scale, pair, swapped[-1])
+    cost = 1 / square(scale)
+    extra = array([[maximum(c - row[2], 0) for c in row[:2]] for row in cost])
+    extra = extra * (STIFFNESS / _least_norm(left, masses, cost))
+    product = left * masses
+    tie = minimum(total(extra[:, 1]) / (total(extra[:, 0]) + 1e-300), 1)
+    first, first_density = _direction(latent[:3], product, extra[:, 0], 1 - tie)
+    # A basis of the plane left, which is (middle, heavy) when the first column is the light state.
+    heavier = unit(array([-first[2], Complex(0, 0), first[0]]).conj())
+    plane = array([cross(heavier, first).conj(), heavier]).T
+    within, second_density = _direction(latent[3:], product @ plane, extra[:, 1], 1)
+    second = plane @ within
+    adjoint = array([first, second, cross(first, second).conj()]).T
+    for pair, mask in reversed(list(zip(_SWAPS, swapped, strict=True))):
+        adjoint = _swap(adjoint, pair, mask)
+    return adjoint, -log(first_density) - log(second_density)
+
+
+def _swap(matrix: Array, pair: tuple[int, int], mask: Mask) -> Array:
+    result = matrix.copy()
+    result[:, pair] = where(mask, matrix[:, pair[::-1]], matrix[:, pair])
+    return result
+
+
+def _least_norm(left: Array, masses: Array, cost: Array) -> Real:
+    """Estimate S, the least squared norm of the coefficients over all V."""
+    light, heavy = square(left[:, 0]), square(left[:, 2])
+    middle = total(light / cost[:, 1]) * cost[0, 1] * (cost[1, 1] / (heavy @ cost[:, 1])) * cost[2, 1]
+    return square(masses) @ array([1 / total(light / cost[:, 0]), middle, heavy @ cost[:, 2]])
+
+
+def _direction(latent: Array, vectors: Array, cost: Array, gap: Real | float) -> tuple[Array, Real]:
+    """Draw a unit vector w that keeps cost · |vectors w|² small, and give its density.
+
+    `gap` shrinks the difference between the two lightest states.
+    """
+    size = len(latent)
+    weighted = vectors.conj().T * cost
+    form = {(i, j): weighted[i] @ vectors[:, j] for i in range(size) for j in range(i + 1)}
+    pivots, shear = [], {}
+    for i in reversed(range(size)):
+        pivots.insert(0, maximum(form[i, i].re, 0) + 1)
+        for j in range(i):
+            shear[i, j] = form[i, j] * (1 / pivots[0])
+            for k in range(j + 1):
+                form[j, k] = form[j, k] - shear[i, j].conjugate() * form[i, k]
+    # On the unit sphere only the differences of the pivots count.
+    excess = array(pivots) - minimum(*pivots)
+    excess[1] = excess[1] * gap
+    precision = excess + 1
+    w: list[Complex] = []
+    for i in range(size):
+        w.append(latent[i] * (1 / sqrt(precision[i])) + -sum(shear[i, j] * w[j] for j in range(i)))
+    stretch = total(square(array(w))) / total(square(latent))
+    return unit(array(w)), (precision * stretch).prod()
