@@ -1,6 +1,8 @@
 """A run for each combination of settings, and their comparison."""
 
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -129,7 +131,9 @@ def _launch(jobs: Sequence[Job], overrides: Sequence[str]) -> dict[Path, Path | 
     }
     live = launcher_name(overrides) == "basic"
     work = partial(_work, names=names, sharing=concurrency(overrides, len(jobs)), live=live)
-    results = launch(work, [job.overrides for job in jobs], overrides)
+    # submitit logs to standard output, which is for the table alone.
+    with redirect_stdout(sys.stderr):
+        results = launch(work, [job.overrides for job in jobs], overrides)
     return {job.path: result for job, result in zip(jobs, results, strict=True)}
 
 

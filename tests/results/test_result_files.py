@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import arviz
 import matplotlib.pyplot as plt
@@ -138,3 +139,13 @@ def test_a_label_may_be_any_text(tmp_path):
     spec = replace(spec, data=replace(spec.data, references=()))
     header = read_header(save(tmp_path, spec))
     assert (header.label, header.references) == (spec.model.label, ())
+
+
+def test_a_version_1_file_stays_readable():
+    """Every release must open this file, so never write it anew."""
+    path = Path(__file__).with_name("version1.nc")
+    result = u1pymc.load(path)
+    assert (result.attrs["format_version"], result.attrs["model"]) == (1, "HG")
+    assert result.posterior["doublet_charges"].shape == (8, 10, 3)
+    assert u1pymc.compare(path).log_evidence["HG"] == pytest.approx(-17.16, abs=0.005)
+    assert u1pymc.forecast(path, result, "sum_m", 0.06, sigma=0.02).log_bayes_factor == 0
