@@ -14,7 +14,8 @@ from u1pymc.model.fused import Fused, fuse_orderings
 from u1pymc.model.solving import Solution, solve
 from u1pymc.results.outcome import Outcome
 from u1pymc.smc.batch import draw_prior, named_quantities
-from u1pymc.smc.evidence import Report, add
+from u1pymc.smc.estimates import add
+from u1pymc.smc.evidence import Report
 from u1pymc.smc.pooling import pooled_draws
 from u1pymc.smc.problem import problems
 
@@ -72,4 +73,4 @@ def _notes(spec: Spec, fused: Sequence[Fused], solution: Solution) -> Iterator[s
                 f"{RESOLUTION:.0%}, which leaves log Z as it is."
             )
         if spec.sampler.coordinates == "aligned" and not all(part.coordinates):
-            yield "A sector with texture zeros, or too loosely measured, stays in direct coordinates."
+            yield "A sector with texture zeros, or loosely measured, stays in direct coordinates."

@@ -59,7 +59,16 @@ def fuse(
     values |= recipe.reference_values(likelihood)
     order, blocks = _plan((*drawing, *predicting, steps.TOTAL), model.mechanism)
     constants, weight_row = s.PROGRAM.pack(values), int(s.LOG_WEIGHT.rows)
-    target = Target(machine.address, constants, s.PROGRAM.rows, weight_row, order, blocks)
+    target = Target(
+        machine.address,
+        constants,
+        s.PROGRAM.rows,
+        weight_row,
+        order,
+        blocks,
+        ease_row=int(s.EASE.rows) if coordinates.neutrino else None,
+        sign_row=int(s.SIDE_LATENT.rows) if all(coordinates) else None,
+    )
     return Fused(target, coordinates, tuple(drawing), tuple(predicting))
 
 
@@ -83,7 +92,8 @@ def _groups() -> list[tuple[list[Slot], bool]]:
         ([s.EPSILON_LATENT], True),
         ([s.RATIO_LATENT, s.OSCILLATION_LATENT], False),
         ([s.LIGHTEST_LATENT, s.PHASE_LATENT], True),
-        ([s.FRAME_LATENT, s.SIDE_LATENT, s.ROW_LATENT], False),
+        ([s.FRAME_LATENT, s.ROW_LATENT], False),
+        ([s.SIDE_LATENT], False),
         (own(s.YUKAWA), False),
         ([*own(s.DIRAC), s.ORTHOGONAL_LATENT], False),
         (own(s.MAJORANA), False),

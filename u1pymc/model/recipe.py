@@ -23,7 +23,8 @@ Values = dict[Parameter, Any]
 def texture_steps(mechanism: Mechanism) -> list[Step]:
     """From charges and ε to the size of each entry."""
     scales = [steps.SCALES[matrix] for matrix in mechanism.all_matrices.values()]
-    return [steps.CHARGED_POWERS, mechanism.powers, *scales]
+    eased = steps.EASED[next(iter(mechanism.matrices.values()))]
+    return [steps.CHARGED_POWERS, mechanism.powers, eased, *scales]
 
 
 def observing_steps(mechanism: Mechanism) -> list[Step]:

@@ -64,6 +64,7 @@ MATRICES = (YUKAWA, DIRAC, MAJORANA)
 CHARGED, NEUTRINO = Sector(), Sector()
 
 EPSILON_LATENT, LOG_EPSILON, EPSILON_WEIGHT = real(), real(), term()
+EASE, NEUTRINO_LOG_EPSILON = real(), real()
 MIXING, EE_ENTRY, INVERTED = complex_(3, 3), real(), real()
 OBSERVED = {name: real() for name in OBSERVABLES}
 LOG_LIKELIHOOD = {name: term() for name in (*OBSERVABLES, "ordering")}

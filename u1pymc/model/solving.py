@@ -8,7 +8,9 @@ import numpy as np
 from u1pymc.config.spec import Ordering, Spec
 from u1pymc.model import exclusion
 from u1pymc.model.fused import Fused
-from u1pymc.smc.evidence import Estimate, Report, Unreachable, estimate
+from u1pymc.smc.estimates import Estimate
+from u1pymc.smc.evidence import Report, estimate
+from u1pymc.smc.routes import Unreachable
 
 _ORDERINGS = ("normal", "inverted")
 
@@ -38,6 +40,6 @@ def solve(
         try:
             solution.estimates[ordering] = estimate(part.target, spec.sampler, seed, report, slack)
         except Unreachable as stop:
-            reason = exclusion.by_search(spec, ordering, part, stop.pilot.particles)
+            reason = exclusion.by_search(spec, ordering, part, stop.particles)
             solution.exclusions[ordering] = reason
     return solution

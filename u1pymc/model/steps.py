@@ -39,10 +39,14 @@ GUIDED_EPSILON = step(
     [s.EPSILON_LATENT, YUKAWA.powers, s.EPSILON_HINTS, s.EPSILON_LAW],
     *_EPSILON,
 )
+EASED = {
+    m: step(textures.eased, [m.powers, s.LOG_EPSILON, s.EASE], s.NEUTRINO_LOG_EPSILON)
+    for m in (DIRAC, MAJORANA)
+}
 SCALES = {
     m: step(
         textures.symmetric_scales if m.symmetric else textures.scales,
-        [m.powers, s.LOG_EPSILON],
+        [m.powers, s.LOG_EPSILON if m is YUKAWA else s.NEUTRINO_LOG_EPSILON],
         m.scales,
         m.log_volume,
     )

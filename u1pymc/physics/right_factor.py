@@ -46,7 +46,9 @@ def _swap(matrix: Array, pair: tuple[int, int], mask: Mask) -> Array:
 def _least_norm(left: Array, masses: Array, cost: Array) -> Real:
     """Estimate S, the least squared norm of the coefficients over all V."""
     light, heavy = square(left[:, 0]), square(left[:, 2])
-    middle = total(light / cost[:, 1]) * cost[0, 1] * (cost[1, 1] / (heavy @ cost[:, 1])) * cost[2, 1]
+    middle = (
+        total(light / cost[:, 1]) * cost[0, 1] * (cost[1, 1] / (heavy @ cost[:, 1])) * cost[2, 1]
+    )
     return square(masses) @ array([1 / total(light / cost[:, 0]), middle, heavy @ cost[:, 2]])
 
 

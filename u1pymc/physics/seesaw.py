@@ -31,11 +31,16 @@ def orthogonal(latent: Array) -> tuple[Array, Real]:
     boost, w, v = latent[:3] * _BOOST, latent[3], latent[4:]
     rapidity = sqrt(total(square(boost)) + 1e-12)
     grow = exp(rapidity)
-    sinhc, coshc = (grow - 1 / grow) * (0.5 / rapidity), square((grow - 1) / rapidity) * (0.5 / grow)
+    sinhc, coshc = (
+        (grow - 1 / grow) * (0.5 / rapidity),
+        square((grow - 1) / rapidity) * (0.5 / grow),
+    )
     one, skew, spin = array([[i == j for j in range(3)] for i in range(3)]), _skew(boost), _skew(v)
     boosting = (skew @ skew) * -coshc + one + skew * Complex(0, sinhc)
     rotation = (spin @ spin + spin * w) * (2 / total(square(latent[3:]))) + one
-    weight = 2 * log(sinhc) + 0.5 * total(square(latent[:3])) + 3 * (LOG_ROOT_TAU + math.log(_BOOST))
+    weight = (
+        2 * log(sinhc) + 0.5 * total(square(latent[:3])) + 3 * (LOG_ROOT_TAU + math.log(_BOOST))
+    )
     return boosting @ rotation, weight
 
 

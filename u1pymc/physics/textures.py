@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from u1pymc.lanes.maths import exp, minimum, total
+from u1pymc.lanes.maths import TINY, exp, maximum, minimum, total
 from u1pymc.lanes.numbers import Array, Real, array, where
 
 ABSENT = 1e30
@@ -17,6 +17,11 @@ def powers(rows: Array, columns: Array, holomorphic: Real) -> Array:
     sums = np.add.outer(rows, columns)
     entries = [where((n < 0) & (holomorphic > 0), ABSENT, abs(n)) for n in sums.flat]
     return array(entries).reshape(3, 3) - minimum(*entries, ABSENT / 2)
+
+
+def eased(power: Array, log_epsilon: Real, ease: Real) -> Real:
+    """Raise ε, if need be, until no entry is more than e^(2/ease) times another."""
+    return maximum(log_epsilon, -2 / (ease * maximum(*power.flat) + TINY))
 
 
 def scales(power: Array, log_epsilon: Real) -> tuple[Array, Real]:

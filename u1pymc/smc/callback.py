@@ -33,8 +33,9 @@ def extend(
             blocks.append(Block(latents, _NO_STEPS, np.empty(0, dtype=np.int64), correlated=True))
         rows += size
     program = _Program(base, np.concatenate([block.latents for block in blocks]), own_row, weight)
-    order = base.order if base else _NO_STEPS
-    return Target(program.address, np.empty(0), rows, own_row, order, tuple(blocks), program.check)
+    start = base or Target(program.address, np.empty(0), 0, 0, _NO_STEPS, ())
+    changes: dict[str, Any] = {"rows": rows, "weight_row": own_row, "blocks": tuple(blocks)}
+    return replace(start, address=program.address, check=program.check, **changes)
 
 
 @compiled

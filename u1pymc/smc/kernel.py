@@ -6,10 +6,10 @@ import numpy as np
 import pymc as pm
 from pymc.smc.kernels import SMC_KERNEL
 
-from u1pymc.smc.evidence import PATIENCE, find_stages, whole_batches
-from u1pymc.smc.population import Population
+from u1pymc.smc.population import PATIENCE, Population
 from u1pymc.smc.problem import problems
-from u1pymc.smc.tempering import log_mean_exp, resample
+from u1pymc.smc.routes import find_routes, whole_batches
+from u1pymc.smc.tempering import resample
 
 
 class BatchedKernel(SMC_KERNEL):
@@ -34,16 +34,23 @@ class BatchedKernel(SMC_KERNEL):
         # The base class would compile the model for one particle at a time.
         model, rng = pm.modelcontext(model), np.random.default_rng(random_seed)
         self.draws, self.patience, self.variables = draws, patience, model.value_vars
-        self.problems = problems(model, rng)
-        self.plans = [find_stages(problem.target, draws, rng)[0] for problem in self.problems]
+        self.parts = [
+            (problem, -np.log(len(strata)), find_routes(stratum, draws, rng)[0])
+            for problem in problems(model, rng)
+            for strata in [problem.target.strata()]
+            for stratum in strata
+        ]
 
     def initialize(self, start: Any, rng: np.random.Generator) -> None:
         """Begin a chain."""
         if start is not None:
             raise ValueError("start= would corrupt the evidence: particles begin from the prior.")
         count = whole_batches(self.draws)
-        self.populations = [Population(problem.target, count, rng) for problem in self.problems]
-        self.queue = [(k, stage) for k, plan in enumerate(self.plans) for stage in plan]
+        self.runs = [
+            Population(routes[rng.integers(len(routes))], count, self.patience, rng)
+            for *_, routes in self.parts
+        ]
+        self.queue = [(run, stage) for run in self.runs for stage in run.route.stages]
         self.rng, self.beta, self.iteration = rng, 0.0, 0
 
     def update_beta_and_weights(self) -> None:
@@ -56,25 +63,30 @@ class BatchedKernel(SMC_KERNEL):
 
     def mutate(self) -> None:
         """Sweep, and after the last stage give PyMC the draws."""
-        which, self.stage = self.queue[self.iteration - 1]
-        self.populations[which].follow(self.stage, self.patience)
+        run, stage = self.queue[self.iteration - 1]
+        run.follow(stage)
         if self.beta < 1:
             return
-        pairs = list(zip(self.problems, self.populations, strict=True))
-        parts = [problem.read(run.particles, self.variables) for problem, run in pairs]
+        parts = [
+            problem.read(
+                problem.target.restore(run.route.target, run.particles, self.rng), self.variables
+            )
+            for (problem, *_), run in zip(self.parts, self.runs, strict=True)
+        ]
         values = [np.concatenate(columns) for columns in zip(*parts, strict=True)]
-        logs = np.concatenate([np.full(len(run.particles), run.log_z) for _, run in pairs])
-        chosen = resample(logs, self.draws, self.rng)
+        chosen = resample(self._log_z().repeat(len(run.particles)), self.draws, self.rng)
         self.tempered_posterior = np.hstack([x[chosen].reshape(self.draws, -1) for x in values])
         self.var_info = {
             v.name: (x.shape[1:], x[0].size) for v, x in zip(self.variables, values, strict=True)
         }
 
+    def _log_z(self) -> np.ndarray:
+        return np.array([share for _, share, _ in self.parts]) + [run.log_z for run in self.runs]
+
     def sample_stats(self) -> dict[str, float]:
-        """Give β, and log Z once it is final."""
-        logs = np.array([run.log_z for run in self.populations])
-        log_z = log_mean_exp(logs) + np.log(len(logs)) if self.beta == 1 else np.nan
-        return {"log_marginal_likelihood": log_z, "beta": self.stage.end}
+        """Give the progress, and log Z once it is final."""
+        log_z = np.logaddexp.reduce(self._log_z()) if self.beta == 1 else np.nan
+        return {"log_marginal_likelihood": log_z, "beta": self.beta}
 
     def sample_settings(self) -> dict[str, float]:
         """Give the settings that PyMC stores."""

@@ -17,7 +17,7 @@ from u1pymc.lanes.program import workspace
 from u1pymc.lanes.random import normals, uniforms
 from u1pymc.smc.target import Target
 
-_STATE, _MARGIN, _SAVED = range(3)
+_STATE, _MARGIN, _UNREAD, _SAVED = range(4)
 """The scratch rows that follow a target's own."""
 _HEADER = 3
 
@@ -34,7 +34,7 @@ def _propose(work: Rows, scratch: Rows, plan: Indices, fit: Constants) -> None:
         white[i], white[i + 1] = noise.re, noise.im
     # Each particle takes its own step size, as tight and loose corners coexist in a population.
     jitter, threshold = uniforms(scratch)
-    step = minimum(fit[0] * (0.3 + 2.1 * jitter * jitter), 1)
+    step = minimum(fit[0] * (0.02 + 3 * jitter * jitter), 1)
     keep = sqrt(1 - step * step)
     twice_ratio = variable(0)
     for i in loop(0, size):
@@ -66,6 +66,13 @@ def _decide(
 
 
 @compiled
+def _gain(gains: NDArray, factor: float, work: NDArray, row: int) -> None:
+    for batch in range(len(work)):
+        for lane in range(LANES):
+            gains[batch * LANES + lane] += factor * work[batch, row, lane]
+
+
+@compiled
 def _advance(
     program: int,
     order: NDArray,
@@ -73,10 +80,12 @@ def _advance(
     work: NDArray,
     own_rows: int,
     weight_row: int,
+    ease_row: int,
     latents: NDArray,
     plans: NDArray,
     fits: NDArray,
     betas: NDArray,
+    eases: NDArray,
     seeds: NDArray,
     particles: NDArray,
     parents: NDArray,
@@ -91,11 +100,19 @@ def _advance(
         for n in range(batches * LANES):
             for k in range(len(latents)):
                 work[n // LANES, latents[k], n % LANES] = particles[parents[start + n], k]
+        work[:, ease_row] = eases[0]
         call(program, order.ctypes.data, base, constants.ctypes.data)
         for sweep in range(1, len(betas)):
-            rise = betas[sweep] - betas[sweep - 1]
-            for n in range(batches * LANES):
-                gains[start + n] += rise * work[n // LANES, weight_row, n % LANES]
+            if eases[sweep] == eases[sweep - 1]:
+                _gain(gains[start:], betas[sweep] - betas[sweep - 1], work, weight_row)
+            else:
+                change = np.zeros(batches * LANES)
+                _gain(change, -betas[sweep - 1], work, weight_row)
+                work[:, ease_row] = eases[sweep]
+                call(program, order.ctypes.data, base, constants.ctypes.data)
+                _gain(change, betas[sweep], work, weight_row)
+                for n in range(len(change)):
+                    gains[start + n] += change[n]
             for block in range(len(plans)):
                 if (sweep - 1) % int(fits[block, 1]):
                     continue
@@ -120,27 +137,31 @@ def advance(
     particles: NDArray[np.float64],
     parents: NDArray[np.int64],
     fits: NDArray[np.float64],
-    betas: NDArray[np.float64],
+    path: NDArray[np.float64],
     rng: np.random.Generator,
 ) -> tuple[NDArray[np.float64], ...]:
-    """Copy the `parents`, then for each β after the first, reweight to it and sweep every block.
+    """Copy the `parents`, then reweight and sweep at each point of `path` after the first.
 
     Gives the new particles, their log weights under the target, the logarithm of the importance
     weight that each gained, and the moves accepted in each block and lane.
     """
     batches = len(parents) // LANES if target.check else 1
     rows = target.rows + _SAVED + 3 * target.plans.shape[1]
+    work = workspace(batches * rows).reshape(batches, rows, LANES)
+    if target.sign:
+        work[:, target.sign_row] = target.sign
     result = _advance(
         target.address(),
         target.order,
         np.array([batches, rows], dtype=float) if target.check else target.constants,
-        workspace(batches * rows).reshape(batches, rows, LANES),
+        work,
         target.rows,
         target.weight_row,
+        target.rows + _UNREAD if target.ease_row is None else target.ease_row,
         target.latents,
         target.plans,
         fits,
-        betas,
+        *target.at(path),
         rng.bit_generator.random_raw((batches, LANES)).view(np.float64),
         particles,
         parents,
@@ -151,7 +172,7 @@ def advance(
 
 
 def fit_proposals(target: Target, particles: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Fit each block's Gaussian to equally weighted particles. Steps and periods are left at one."""
+    """Fit each block's Gaussian to equally weighted particles. Its pace is left at one."""
     widest = max(len(block.latents) for block in target.blocks)
     fits = np.ones((len(target.blocks), 2 + widest + 2 * widest**2))
     mean = particles.mean(axis=0)

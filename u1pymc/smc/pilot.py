@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from u1pymc.smc.moves import advance, fit_proposals
 from u1pymc.smc.target import Target
-from u1pymc.smc.tempering import log_mean_exp, next_stage, resample
+from u1pymc.smc.tempering import log_mean_exp, next_beta, next_ease, resample
 
-ACCEPTANCE = 0.3
+ACCEPTANCE = 0.45
 MEMORY = 0.5
 """A stage sweeps until nothing is more correlated than this with where it began."""
 MOST_SWEEPS = 32
+"""In a stage; fewer in one that hardly changes the weights."""
 LONGEST_PERIOD = 4
 MOST_STAGES = 600
 HOPELESS = -1e5
@@ -26,20 +27,20 @@ HOPELESS = -1e5
 
 @dataclass(frozen=True)
 class Stage:
-    """One rise in β, spread over its sweeps."""
+    """A stretch of the path, spread over its sweeps."""
 
     start: float
     end: float
     power: float
     sweeps: int
     fits: NDArray[np.float64]
-    memory: float
-    """The largest correlation that the pilot's sweeps left."""
 
-    def betas(self, patience: float) -> NDArray[np.float64]:
-        """Give β at the start and for each sweep, with `patience` times the pilot's sweeps."""
+    def path(self, patience: float) -> NDArray[np.float64]:
+        """Give the place at the start and for each sweep, with `patience` times the pilot's sweeps."""
         progress = np.linspace(0, 1, 1 + math.ceil(self.sweeps * patience))
-        return self.start + (self.end - self.start) * progress**self.power
+        return np.append(
+            self.start + (self.end - self.start) * progress[:-1] ** self.power, self.end
+        )
 
 
 @dataclass(frozen=True)
@@ -47,59 +48,84 @@ class Pilot:
     """A pilot's stages, and where it ended."""
 
     stages: tuple[Stage, ...]
-    log_z: float
+    arrived: bool
     particles: NDArray[np.float64]
-    moves: int
-
-    @property
-    def arrived(self) -> bool:
-        """Whether it reached the posterior."""
-        return bool(self.stages) and self.stages[-1].end == 1 and self.log_z > HOPELESS
+    sweeps: int
 
 
 def explore(target: Target, count: int, rng: np.random.Generator) -> Pilot:
-    """Temper `count` particles from the standard normal to the posterior, adapting as they go."""
-    everyone = np.arange(count)
-    particles = rng.standard_normal((count, len(target.latents)))
-    fits = fit_proposals(target, particles)
-    weights = advance(target, particles, everyone, fits, np.zeros(1), rng)[1]
-    pace = np.ones((len(target.blocks), 2))
+    """Take `count` particles from the standard normal to the posterior, adapting as they go."""
+    scout = _Scout(target, count, rng)
     stages: list[Stage] = []
-    beta = log_z = 0.0
-    while beta < 1 and log_z > HOPELESS and len(stages) < MOST_STAGES:
-        start, (beta, power) = beta, next_stage(weights, beta)
-        log_z += log_mean_exp((beta - start) * weights)
-        parents = resample((beta - start) * weights, count, rng)
-        particles, weights = particles[parents], weights[parents]
-        fits = fit_proposals(target, particles)
-        origin, sweeps = _standardised(particles, weights), 0
-        for more in _instalments():
-            fits[:, :2] = pace
-            particles, weights, _, accepted = advance(
-                target, particles, everyone, fits, np.full(more + 1, beta), rng
-            )
-            pace = _adapted(pace, accepted.sum(axis=1) / (count * np.ceil(more / pace[:, 1])))
+    while scout.place < target.goal and scout.log_z > HOPELESS and len(stages) < MOST_STAGES:
+        start, power = scout.place, scout.climb()
+        stages.append(Stage(start, scout.place, power, *scout.mix()))
+    arrived = scout.place == target.goal and scout.log_z > HOPELESS
+    return Pilot(tuple(stages), arrived, scout.particles, sum(stage.sweeps for stage in stages))
+
+
+class _Scout:
+    """The pilot's population."""
+
+    def __init__(self, target: Target, count: int, rng: np.random.Generator) -> None:
+        self.target, self.rng, self.everyone = target, rng, np.arange(count)
+        self.particles = rng.standard_normal((count, len(target.latents)))
+        self.fits = fit_proposals(target, self.particles)
+        self.place = self.log_z = self.spread = 0.0
+        self.weights = self._weigh(0.0)
+
+    def _sweep(self, path: NDArray[np.float64]) -> tuple[NDArray[np.float64], ...]:
+        return advance(self.target, self.particles, self.everyone, self.fits, path, self.rng)
+
+    def _weigh(self, place: float) -> NDArray[np.float64]:
+        return self._sweep(np.array([place]))[1]
+
+    def climb(self) -> float:
+        """Jump to the next place on the path and resample. Give the power of the stage."""
+        turn = self.target.ease_at
+        leg_end = next(end for end in (turn, turn + 1, 2) if end > self.place)
+        room, power = leg_end - self.place, 1.0
+        if leg_end == turn + 1:
+            rise = next_ease(lambda by: turn * (self._weigh(self.place + by) - self.weights), room)
+            old, self.weights = self.weights, self._weigh(self.place + rise)
+            gains = turn * (self.weights - old)
+        else:
+            rise, power = next_beta(self.weights, room)
+            gains = rise * self.weights
+        end = leg_end if rise == room else self.place + rise
+        parents = resample(gains, len(gains), self.rng)
+        self.particles, self.weights = self.particles[parents], self.weights[parents]
+        self.place, self.log_z = end, self.log_z + log_mean_exp(gains)
+        self.spread = float(np.maximum(gains - gains.max(), -30).std())
+        return power
+
+    def mix(self) -> tuple[int, NDArray[np.float64]]:
+        """Sweep until the particles forget where they were. Give the sweeps and the proposals."""
+        pace, self.fits = self.fits[:, :2], fit_proposals(self.target, self.particles)
+        self.fits[:, :2] = pace
+        origin, sweeps = _standardised(self.particles, self.weights), 0
+        for more in _instalments(round(MOST_SWEEPS * min(max(2 * self.spread, 0.06), 1))):
+            self.particles, self.weights, _, accepted = self._sweep(np.full(more + 1, self.place))
+            tried = len(self.particles) * np.ceil(more / self.fits[:, 1])
+            self.fits[:, :2] = _adapted(self.fits[:, :2], accepted.sum(axis=1) / tried)
             sweeps += more
-            memory = _memory(target, origin, _standardised(particles, weights))
-            if memory < MEMORY:
+            if _memory(self.target, origin, _standardised(self.particles, self.weights)) < MEMORY:
                 break
-        fits[:, :2] = pace
-        stages.append(Stage(start, beta, power, sweeps, fits, memory))
-    return Pilot(tuple(stages), log_z, particles, count * sum(stage.sweeps for stage in stages))
+        return sweeps, self.fits
 
 
 def _adapted(pace: NDArray[np.float64], rates: NDArray[np.float64]) -> NDArray[np.float64]:
     """Steer each step towards `ACCEPTANCE`, and move quick blocks less often than slow ones."""
-    steps = np.minimum(pace[:, 0] * ((rates + 0.01) / (ACCEPTANCE + 0.01)) ** 0.9, 3.4)
+    steps = np.minimum(pace[:, 0] * ((rates + 0.01) / (ACCEPTANCE + 0.01)) ** 0.9, 10)
     speeds = (rates + 0.01) * np.minimum(steps, 1.5) ** 2
     periods = np.minimum(np.round(np.sqrt(speeds / speeds.min())), LONGEST_PERIOD)
     return np.column_stack([steps, periods])
 
 
-def _instalments() -> Iterator[int]:
+def _instalments(most: int) -> Iterator[int]:
     done = 0
-    while done < MOST_SWEEPS:
-        more = min(max(2, done // 2), MOST_SWEEPS - done)
+    while done < most:
+        more = min(max(2, done // 2), most - done)
         done += more
         yield more
 

@@ -7,7 +7,7 @@ import pymc as pm
 from numpy.typing import NDArray
 
 from u1pymc.smc.batch import named_quantities
-from u1pymc.smc.evidence import Estimate
+from u1pymc.smc.estimates import Estimate
 from u1pymc.smc.problem import Problem
 from u1pymc.smc.tempering import resample
 

@@ -11,9 +11,11 @@ from u1pymc.config.spec import Sampler
 from u1pymc.errors import InputError
 from u1pymc.results.reading import container
 from u1pymc.smc.batch import named_quantities
-from u1pymc.smc.evidence import Unreachable, add, estimate
+from u1pymc.smc.estimates import add
+from u1pymc.smc.evidence import estimate
 from u1pymc.smc.pooling import pooled_draws
 from u1pymc.smc.problem import problems
+from u1pymc.smc.routes import Unreachable
 
 
 def sample(

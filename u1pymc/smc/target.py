@@ -1,7 +1,7 @@
 """What the sampler integrates: a log weight over independent standard normal numbers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -35,12 +35,50 @@ class Target:
     weight_row: int
     order: NDArray[np.int64]
     blocks: tuple[Block, ...]
+    ease_row: int | None = None
+    """A row that softens the target: as it falls from 1 to 0, the log weight becomes the true one.
+
+    A rising β makes a narrow funnel swallow the population all at once, or never. Easing lets a
+    program keep its funnels wide for a while, and then narrow them little by little.
+    """
+    ease_at: float = 1.0
+    """The β at which the ease falls."""
+    sign_row: int | None = None
+    """A latent, in a block of its own, whose sign chooses between two references."""
+    sign: int = 0
+    """Where not zero, that latent is held at this value and is no part of the population."""
     check: Callable[[], None] | None = None
     """Set for a program that calls back into Python, and so wants a whole population per call.
 
     It raises whatever the last call could not. The program's third argument then points to the
     number of batches and the rows in each, and not to `constants`.
     """
+
+    @property
+    def goal(self) -> float:
+        """The length of the path: one for the rise of β, and one for the fall of the ease."""
+        return 1.0 if self.ease_row is None else 2.0
+
+    def at(self, path: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Give β and the ease at places along the path."""
+        ease = np.clip(1 + self.ease_at - path, 0, 1)
+        return np.where(ease > 0, np.minimum(path, self.ease_at), path - 1), ease
+
+    def strata(self) -> list["Target"]:
+        """Split by the sign, so that neither side can die out on the way. Their mean is the whole."""
+        if self.sign_row is None:
+            return [self]
+        blocks = tuple(block for block in self.blocks if self.sign_row not in block.latents)
+        return [replace(self, blocks=blocks, sign=sign) for sign in (-1, 1)]
+
+    def restore(
+        self, stratum: "Target", particles: NDArray[np.float64], rng: np.random.Generator
+    ) -> NDArray[np.float64]:
+        """Turn the particles of one of the `strata` into particles of the whole."""
+        if not stratum.sign:
+            return particles
+        column = stratum.sign * np.abs(rng.standard_normal(len(particles)))
+        return np.insert(particles, self.latents.tolist().index(self.sign_row), column, axis=1)
 
     @cached_property
     def latents(self) -> NDArray[np.int64]:

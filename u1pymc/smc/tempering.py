@@ -1,6 +1,7 @@
-"""Importance weights: their mean, resampling by them, and the choice of the next β."""
+"""Importance weights: their mean, resampling by them, and the choice of the next step along the path."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,11 +48,29 @@ def _rise(excess: NDArray, length: float, most: float) -> float:
     return math.exp(high)
 
 
-def next_stage(weights: NDArray[np.float64], beta: float) -> tuple[float, float]:
-    """Give the next β, and the power p such that β rises evenly in distance as (progress)^p."""
+def next_beta(weights: NDArray[np.float64], room: float) -> tuple[float, float]:
+    """Give the next rise in β, at most `room`, and the power p of progress that spreads it evenly."""
     excess = weights - weights.max()
-    length = _length(excess, 1 - beta)
-    rise = 1 - beta if length < 1.2 * STAGE_LENGTH else _rise(excess, STAGE_LENGTH, 1 - beta)
-    length = length if rise == 1 - beta else STAGE_LENGTH
+    length = _length(excess, room)
+    rise = room if length < 1.2 * STAGE_LENGTH else _rise(excess, STAGE_LENGTH, room)
+    length = length if rise == room else STAGE_LENGTH
     power = math.log2(rise / _rise(excess, length / 2, rise))
-    return 1.0 if rise == 1 - beta else min(beta + rise, 1.0), min(max(power, 1), 8)
+    return rise, min(max(power, 1), 8)
+
+
+def next_ease(gain: Callable[[float], NDArray[np.float64]], room: float) -> float:
+    """Give the next fall of the ease from `room`, where `gain` gives the log weights of a fall.
+
+    The ease falls by a third at most, since a mode with few particles adds little to the length.
+    """
+
+    def length(fall: float) -> float:
+        logs = gain(fall)
+        return _length(logs - logs.max(), 1.0)
+
+    if length(room) < 0.1 or room < 1e-3:
+        return room
+    step = room / 3
+    while (found := length(step)) > 1.2 * STAGE_LENGTH and step > 1e-6:
+        step *= STAGE_LENGTH / found
+    return step

@@ -1,0 +1,49 @@
+"""An evidence from independent runs, and sums of evidences."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from u1pymc.smc.tempering import log_mean_exp
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """log Z from each run, and each run's equally weighted particles."""
+
+    run_log_z: NDArray[np.float64]
+    particles: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    moves: int = 0
+    unconverged: str = ""
+
+    @property
+    def log_z(self) -> float:
+        """The logarithm of the runs' mean Z."""
+        return log_mean_exp(self.run_log_z)
+
+    @property
+    def error(self) -> float:
+        """The standard error of `log_z`.
+
+        That of the mean Z never exceeds the mean, however wildly runs differ, so the scatter of
+        their logarithms sets a floor.
+        """
+        ratios = np.exp(self.run_log_z - self.log_z)
+        logs = np.maximum(self.run_log_z, self.run_log_z.max() - 100)
+        return float(max(ratios.std(ddof=1), logs.std(ddof=1)) / math.sqrt(len(ratios)))
+
+    def differs(self, other: "Estimate") -> bool:
+        """Whether two estimates are too far apart to be of the same number."""
+        return abs(self.log_z - other.log_z) > 3.5 * math.hypot(self.error, other.error)
+
+
+def add(parts: Sequence[Estimate]) -> Estimate:
+    """Add evidences, run by run. A part's doubts count unless it is negligible even so."""
+    run_log_z = np.logaddexp.reduce([part.run_log_z for part in parts])
+    total = log_mean_exp(run_log_z)
+    doubts = [part.unconverged for part in parts if part.log_z + 5 * part.error > total - 10]
+    moves = sum(part.moves for part in parts)
+    return Estimate(run_log_z, moves=moves, unconverged=next(filter(None, doubts), ""))
