@@ -157,7 +157,9 @@ ALIGN_SEESAW = [
 ]
 LOG_PRIOR = {
     (kind, m): step(
-        partial(priors.log_prior, kind, m.symmetric), [m.coefficients, s.MODULUS_LAW], m.log_prior
+        partial(priors.log_prior, kind, m.symmetric),
+        [m.coefficients, s.MODULUS_LAW, s.EASE],
+        m.log_prior,
     )
     for kind in ("gaussian", "uniform", "lognormal")
     for m in MATRICES

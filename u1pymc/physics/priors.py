@@ -74,10 +74,11 @@ def modulus_coefficients(latent: Array, moduli: Constants) -> Array:
     return entries.reshape(3, 3) if latent.ndim == 2 else entries[SYMMETRIC]
 
 
-def log_prior(kind: str, symmetric: bool, y: Array, law: Array) -> Real:
+def log_prior(kind: str, symmetric: bool, y: Array, law: Array, ease: Real) -> Real:
     """Give the log density of a matrix of coefficients.
 
     `law` is the two ends of a uniform modulus, or starts with the width of a log-normal one.
+    Easing moves the coefficients, which hard ends would turn into a bias, so it softens them.
     """
     if kind == "gaussian":
         log_norm = math.log(8 * math.pi**6) if symmetric else 9 * math.log(math.tau)
@@ -88,7 +89,11 @@ def log_prior(kind: str, symmetric: bool, y: Array, law: Array) -> Real:
     else:
         low, high = log(law[0]), log(law[1])
         outside = array([maximum(q - high, low - q, 0) for q in logs])
-        terms = -0.5 * WALL * square(outside) - logs - log(law[1] - law[0])
+        terms = (
+            -0.5 * square(outside) * (1 / (0.25 * ease * ease + 1 / WALL))
+            - logs
+            - log(law[1] - law[0])
+        )
     return total(terms) - len(logs) * math.log(math.tau)
 
 

@@ -15,7 +15,7 @@ STIFFNESS = 6.0
 
 
 def right_factor(latent: Array, left: Array, masses: Array, scale: Array) -> tuple[Array, Real]:
-    """Draw V† from five complex normal numbers, and give minus its log density over Haar measure."""
+    """Draw V† from five complex normal numbers, with its log weight for Haar measure."""
     swapped = []
     for pair in _SWAPS:
         swapped.append(total(scale[:, pair[0]]) > total(scale[:, pair[1]]))

@@ -27,7 +27,7 @@ def heavy_root(y_heavy: Array, heavy_scale: Array) -> tuple[Array, Real]:
 
 
 def orthogonal(latent: Array) -> tuple[Array, Real]:
-    """Draw a complex orthogonal matrix, a boost times a rotation, with its weight for Haar measure."""
+    """Draw a complex orthogonal matrix, a boost times a rotation, with its log weight."""
     boost, w, v = latent[:3] * _BOOST, latent[3], latent[4:]
     rapidity = sqrt(total(square(boost)) + 1e-12)
     grow = exp(rapidity)

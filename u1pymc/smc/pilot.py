@@ -36,7 +36,7 @@ class Stage:
     fits: NDArray[np.float64]
 
     def path(self, patience: float) -> NDArray[np.float64]:
-        """Give the place at the start and for each sweep, with `patience` times the pilot's sweeps."""
+        """Give the start, and the place of each of `patience` times the pilot's sweeps."""
         progress = np.linspace(0, 1, 1 + math.ceil(self.sweeps * patience))
         return np.append(
             self.start + (self.end - self.start) * progress[:-1] ** self.power, self.end

@@ -65,7 +65,7 @@ class Target:
         return np.where(ease > 0, np.minimum(path, self.ease_at), path - 1), ease
 
     def strata(self) -> list["Target"]:
-        """Split by the sign, so that neither side can die out on the way. Their mean is the whole."""
+        """Split by the sign, so that neither side can die out. Their mean is the whole."""
         if self.sign_row is None:
             return [self]
         blocks = tuple(block for block in self.blocks if self.sign_row not in block.latents)
