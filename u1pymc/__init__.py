@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from u1pymc.results.forecasts import forecast, forecast_curve
     from u1pymc.results.reading import load
     from u1pymc.running import run
+    from u1pymc.scans.running import scan
     from u1pymc.smc.sampling import sample
     from u1pymc.sweeping import sweep
 
@@ -28,6 +29,7 @@ __all__ = [
     "load",
     "run",
     "sample",
+    "scan",
     "sweep",
 ]
 
@@ -39,13 +41,14 @@ _HOMES = {
     "load": "results.reading",
     "run": "running",
     "sample": "smc.sampling",
+    "scan": "scans.running",
     "sweep": "sweeping",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name == "plots":
-        return import_module("u1pymc.plots")
+    if name in ("plots", "scans"):
+        return import_module(f"u1pymc.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'u1pymc' has no attribute {name!r}")
     return getattr(import_module(f"u1pymc.{_HOMES[name]}"), name)

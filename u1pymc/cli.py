@@ -14,6 +14,9 @@ COMMANDS = {
     "show": "print a model's textures, priors and data, without sampling",
     "compare": "rank results by their evidence",
     "forecast": "the Bayes factor after a future measurement",
+    "scan": "the evidence of every charge assignment",
+    "plot": "draw the figures that suit the given results",
+    "paper": "reproduce arXiv:1403.4528, and write a report",
 }
 """Each is a module of `u1pymc.commands` with `main(arguments) -> int`, imported when called."""
 

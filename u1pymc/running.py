@@ -1,15 +1,17 @@
 """One run: find its file, and sample only if that does not hold it yet."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from u1pymc.config.spec import Spec
-from u1pymc.errors import InputError
 from u1pymc.progress import progress, say
 from u1pymc.results.atomic import check_writable
+from u1pymc.results.claims import Claim
 from u1pymc.results.identity import assignments, run_key, settings
-from u1pymc.results.reading import Header, Result, load, read_header
+from u1pymc.results.reading import Result, load, parse_header, read_header
 from u1pymc.results.text import slug
 
 OUTPUTS = Path("outputs")
@@ -34,21 +36,21 @@ def run(model: str | None = None, overrides: Sequence[str] = ()) -> Result:
     return load(output_path(spec))
 
 
-def output_path(spec: Spec) -> Path:
+def output_path(spec: Spec, name: str = "") -> Path:
     """Give the run's file. An `output` that is a folder, or ends in a slash, holds it."""
+    name = name or _file_name(spec)
     if spec.output is None:
-        return OUTPUTS / _file_name(spec)
+        return OUTPUTS / name
     output = spec.output.expanduser()
     is_folder = os.path.isdir(output) or str(spec.config.get("output")).endswith(("/", os.sep))
-    return output / _file_name(spec) if is_folder else output
+    return output / name if is_folder else output
 
 
 def is_done(spec: Spec) -> bool:
     """Say whether the run's file can be reused. If not, make sure that it may be written."""
-    path = output_path(spec)
-    if not spec.force and _holds(path, spec):
+    if _claim(spec).is_met():
         return True
-    check_writable(path)
+    check_writable(output_path(spec))
     return False
 
 
@@ -59,39 +61,21 @@ def compute(spec: Spec, name: str = "", live: bool = True) -> Path:
         from u1pymc.results.writing import write
 
         outcome = infer(spec, report)
-    path = output_path(spec)
-    try:
-        if not spec.force:
-            _holds(path, spec)
-    except InputError:
-        spare = path.with_name(_file_name(spec))
-        write(spare, spec, outcome)
-        raise InputError(f"{path} was taken during this run, which is saved as {spare}.") from None
-    write(path, spec, outcome)
-    return path
+    _claim(spec).save(lambda path: write(path, spec, outcome))
+    return output_path(spec)
 
 
 def _file_name(spec: Spec) -> str:
     return f"{slug(spec.model.name)}-{run_key(spec)}.nc"
 
 
-def _holds(path: Path, spec: Spec) -> bool:
-    """Say whether `path` holds this run. Refuse it if it holds anything else."""
-    if not os.path.isfile(path):
-        return False
-    remedy = "Choose another output, or add force=true to replace it."
-    try:
-        header = read_header(path)
-    except InputError as error:
-        if path.name == _file_name(spec) and "format_version" not in str(error):
-            return False
-        raise InputError(f"The output exists, and {error}\n{remedy}") from None
-    if header.run_hash != run_key(spec):
-        raise InputError(f"{path} holds a different result ({_change(header, spec)}). {remedy}")
-    return True
+def _claim(spec: Spec) -> Claim:
+    change = partial(_change, spec)
+    return Claim("run", run_key(spec), output_path(spec), _file_name(spec), spec.force, change)
 
 
-def _change(header: Header, spec: Spec) -> str:
+def _change(spec: Spec, attrs: Mapping[str, Any]) -> str:
+    header = parse_header(attrs)
     if header.model != spec.model.name:
         return f"model={header.model}"
     if header.data_hash != spec.data.digest:

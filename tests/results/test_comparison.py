@@ -129,7 +129,7 @@ def test_a_folder_passes_over_stale_results_copies_and_scans(add, tmp_path):
     with pytest.warns(UserWarning, match="different versions"):
         assert len(u1pymc.compare([tmp_path / "old.nc", tmp_path / "new.nc"])) == 2
     with pytest.raises(InputError, match=r"scan\.nc holds a scan"):
-        u1pymc.compare([tmp_path / "scan.nc"])
+        u1pymc.compare([tmp_path / "new.nc", tmp_path / "scan.nc"])
 
 
 def test_excluded_and_unconverged_runs_in_every_format(add, printed):

@@ -7,7 +7,7 @@ from u1pymc.commands import Parser
 from u1pymc.errors import InputError
 from u1pymc.progress import say
 from u1pymc.results.comparison import Comparison, tabulate
-from u1pymc.results.gathering import gather
+from u1pymc.results.gathering import gather, lone_scan
 from u1pymc.results.report import report
 from u1pymc.results.tables import FORMATS
 
@@ -26,6 +26,10 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument("--by-data", action="store_true", help="give one table per data set")
     options = parser.parse_intermixed_args(arguments)
+    if (scan := lone_scan(options.paths)) and not (options.reference or options.prior_odds):
+        from u1pymc.commands.scan import main as read
+
+        return read([scan, "--format", options.format])
     runs, notes = gather(options.paths)
     odds = dict(_weight(item) for group in options.prior_odds for item in group.split(","))
     print_comparison(

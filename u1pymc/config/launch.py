@@ -4,11 +4,13 @@ import os
 import pickle
 import shutil
 import tempfile
+import threading
 import time
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import chdir, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +31,12 @@ class _Task:
     home: Path
     folder: Path | None
     """Where a worker also leaves its outcome, so that it survives the death of another."""
+    owner: int | None
+    """The process that a worker must not outlive."""
 
     def __call__(self, config: Any) -> Any:
+        if self.owner not in (None, os.getpid()):
+            _end_with(self.owner)
         try:
             with chdir(self.home):
                 outcome = self.function(self.jobs[config.job])
@@ -40,6 +46,18 @@ class _Task:
             with suppress(OSError):
                 (self.folder / f"{config.job}.pickle").write_bytes(pickle.dumps(outcome))
         return outcome
+
+
+@cache
+def _end_with(owner: int) -> None:
+    """End this worker once its parent is gone, which a killed parent cannot see to."""
+
+    def watch() -> None:
+        while os.getppid() == owner:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _portable(error: Exception) -> Exception:
@@ -130,8 +148,9 @@ def launch(function: Job, jobs: Sequence[Sequence[str]], overrides: Sequence[str
     # submitit's local executor starts all that it is given at once.
     size = concurrency(overrides, len(jobs)) if choice.name == "submitit_local" else len(jobs)
     folder = _new_folder(choice.parent)
-    in_workers = choice.name != "basic"
-    task = _Task(function, [list(job) for job in jobs], Path.cwd(), folder if in_workers else None)
+    shared = None if choice.name == "basic" else folder
+    owner = os.getpid() if choice.name == "joblib" and os.name == "posix" else None
+    task = _Task(function, [list(job) for job in jobs], Path.cwd(), shared, owner)
     numbers = range(len(jobs))
     try:
         with instantiate(choice, task, folder) as launcher:

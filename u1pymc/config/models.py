@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from u1pymc.config import schema
-from u1pymc.config.spec import FIELDS, ChargePrior, Model, Triple
+from u1pymc.config.spec import FIELDS, ChargePrior, Model, Prior, Triple
 from u1pymc.errors import InputError
 from u1pymc.physics.charges import effective, powers
 
 SMALLEST_ENTRY = 1e-60
 
 
-def _charge_prior(prior: schema.Prior, field: str, nonzero: bool) -> ChargePrior:
+def charge_prior(prior: schema.Prior, field: str, nonzero: bool) -> ChargePrior:
+    """Give a free field's prior, in which its own keys win."""
     own = getattr(prior, field).model_dump(exclude_none=True)
     values = prior.model_dump() | own
     if values["charges"] == "geometric":
@@ -31,7 +32,7 @@ def _charges(config: schema.Config, field: str) -> Triple | ChargePrior:
     if field == "neutrino" and config.model.mechanism == "weinberg":
         return (0.0, 0.0, 0.0)
     if given in schema.FREE:
-        return _charge_prior(config.prior, field, given == "free_nonzero")
+        return charge_prior(config.prior, field, given == "free_nonzero")
     return tuple(given)
 
 
@@ -54,7 +55,8 @@ def _negative_powers(model: Model, config: schema.Config) -> Any:
     return None
 
 
-def _check_size(model: Model, prior: schema.Prior) -> None:
+def check_size(model: Model, prior: schema.Prior | Prior) -> None:
+    """Refuse powers of ε too small to compute with."""
     key, epsilon = ("epsilon", prior.epsilon) if prior.epsilon else ("eps_max", prior.eps_max)
     sizes = effective(list(powers(model.fixed, model.mechanism).values()), model.negative_powers)
     largest = sizes[np.isfinite(sizes)].max(initial=0)
@@ -72,5 +74,5 @@ def build_model(config: schema.Config) -> Model:
     fields["mechanism"] = given.mechanism
     model = Model(given.name, given.label or given.name, **fields)
     model = replace(model, negative_powers=_negative_powers(model, config))
-    _check_size(model, config.prior)
+    check_size(model, config.prior)
     return model

@@ -16,7 +16,7 @@ ABANDONED_SECONDS = 3600
 
 def check_writable(path: Path) -> None:
     """Make the file's folder, and refuse now a path that could not be written later."""
-    with _explained(path):
+    with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists() and not path.is_file():
             raise InputError(f"Cannot write {path}: it is not a plain file. Choose another path.")
@@ -33,7 +33,7 @@ def replacing(path: Path) -> Iterator[Path]:
     check_writable(path)
     target = path.resolve()
     draft = target.with_name(DRAFT.replace("*", secrets.token_hex(8)))
-    with _explained(path):
+    with explained(path):
         _clear_drafts(target.parent)
         try:
             yield draft
@@ -56,7 +56,8 @@ def _clear_drafts(folder: Path) -> None:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure to write `path` into a message."""
     try:
         yield
     except OSError as error:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from u1pymc.results.gathering import gather
+from u1pymc.results.gathering import gather, lone_scan
 from u1pymc.results.grouping import Group, Setting, group
 from u1pymc.results.naming import named, unknown, weights
 from u1pymc.results.reading import Header
@@ -67,8 +67,12 @@ def compare(
     every data set has several or `by_data` is set: each data set is then ranked by itself.
 
     The index holds the model and each setting that varies, so `.to_xarray()` gives a sweep with
-    one dimension per swept key.
+    one dimension per swept key. A scan by itself gives `u1pymc.scans.ranking`.
     """
+    if (scan := lone_scan(results)) is not None and not (reference or prior_odds):
+        from u1pymc.scans import ranking
+
+        return ranking(scan)
     runs, notes = gather(results)
     comparison = tabulate(runs, reference, prior_odds, by_data)
     for note in (*notes, *comparison.notes):

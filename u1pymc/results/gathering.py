@@ -8,7 +8,7 @@ from typing import Any
 
 from u1pymc.errors import InputError
 from u1pymc.results.identity import code_digest
-from u1pymc.results.reading import Header, is_path, parse_header, read_attrs, read_header
+from u1pymc.results.reading import Header, Source, is_path, parse_header, read_attrs, read_header
 
 
 def gather(results: Any) -> tuple[list[Header], list[str]]:
@@ -32,6 +32,13 @@ def gather(results: Any) -> tuple[list[Header], list[str]]:
     if not runs:
         raise InputError("There is nothing to compare. Give result files, or a folder of them.")
     return runs, notes
+
+
+def lone_scan(results: Any) -> Source | None:
+    """Give the scan, if that is all that `results` holds."""
+    only = results[0] if isinstance(results, list | tuple) and len(results) == 1 else results
+    readable = os.path.isfile(Path(only).expanduser()) if is_path(only) else hasattr(only, "attrs")
+    return only if readable and read_attrs(only)["kind"] == "scan" else None
 
 
 def data_differences(first: Header, second: Header) -> list[str]:

@@ -90,7 +90,10 @@ def parse_header(attrs: Mapping[str, Any]) -> Header:
     """Interpret a run's root attributes."""
     path = attrs.get("path", "")
     if attrs["kind"] != "run":
-        raise InputError(f"{path} holds a {attrs['kind']}, not a single run. Give a run's file.")
+        raise InputError(
+            f"{path} holds a {attrs['kind']}, not a single run. Give a run's file, or read it "
+            f"with: u1pymc scan {path}"
+        )
     texts = ("model", "label", "excluded", "unconverged", "data", "data_hash", "run_hash")
     try:
         return Header(
@@ -128,6 +131,7 @@ def load(path: str | os.PathLike) -> Result:
     """Read a whole result into the installed ArviZ's container, and close the file.
 
     `.attrs` holds `log_evidence`, `log_evidence_error` and the rest of the header, and `path`.
+    A scan is an `xarray.Dataset`.
     """
     import xarray as xr
 
@@ -138,7 +142,7 @@ def load(path: str | os.PathLike) -> Result:
     for node in tree.subtree:
         node.set_close(None)
     tree.attrs["path"] = str(path)
-    return container(tree)
+    return tree.to_dataset() if tree.attrs["kind"] == "scan" else container(tree)
 
 
 def container(tree: Any) -> Result:

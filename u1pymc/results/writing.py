@@ -29,7 +29,7 @@ PACKAGES = ("pymc", "pytensor", "numba", "numpy", "arviz")
 def write(path: Path, spec: Spec, outcome: Outcome) -> None:
     """Write a run's result file."""
     with created(path, "run") as root:
-        root.setncatts(_problem(spec) | _verdict(outcome))
+        root.setncatts(describe(spec) | _verdict(outcome))
         for name, draws in (("posterior", outcome.posterior), ("prior", outcome.prior)):
             if draws:
                 _put_draws(root.createGroup(name), draws)
@@ -64,7 +64,7 @@ def put(group: netCDF4.Dataset, name: str, values: NDArray, dims: tuple[str, ...
             group.createDimension(dim, size)
             if dim != name:
                 put(group, dim, np.asarray(COORDS.get(dim, np.arange(size))), (dim,))
-    kind: Any = {"U": str, "b": "i1"}.get(values.dtype.kind, values.dtype)
+    kind: Any = {"U": str, "O": str, "b": "i1"}.get(values.dtype.kind, values.dtype)
     variable = group.createVariable(name, kind, dims, fill_value=False)
     variable[...] = values
     return variable
@@ -75,7 +75,8 @@ def _versions() -> dict[str, str]:
     return {f"{name}_version": version(name) for name in PACKAGES}
 
 
-def _problem(spec: Spec) -> dict[str, Any]:
+def describe(spec: Spec) -> dict[str, Any]:
+    """Give the root attributes that say what was computed."""
     return {
         "run_hash": run_key(spec),
         "model": spec.model.name,

@@ -1,0 +1,51 @@
+"""The evidence of every charge assignment; or, given a scan's file, its tables with no sampling."""
+
+import os
+
+from u1pymc.commands import Parser
+from u1pymc.errors import InputError
+from u1pymc.progress import say
+from u1pymc.results.tables import FORMATS
+from u1pymc.scans.reading import read_scan
+from u1pymc.scans.report import report
+
+KEYS = (
+    "as for a run, and scan.n_max=10, scan.n_min=0, scan.file=LIST.csv, scan.shards=N, "
+    "scan.shard=K, hydra/launcher=joblib; after FILE.nc, the charge prior to sum under"
+)
+
+
+def main(arguments: list[str]) -> int:
+    """Run the command."""
+    parser = Parser("scan", __doc__)
+    parser.add_argument("words", nargs="*", metavar="[FILE.nc] KEY=VALUE", help=KEYS)
+    parser.add_argument("--format", choices=FORMATS, default="table", type=str.lower)
+    parser.add_argument("--top", type=int, metavar="N", help="rows: 20, or all in CSV and JSON")
+    parser.add_argument("--posterior", action="store_true", help="list the charge posterior")
+    parser.add_argument("-m", "--multirun", action="store_true", help="allowed, and not needed")
+    options = parser.parse_intermixed_args(arguments)
+    if options.top is not None and options.top < 1:
+        raise InputError(f"--top {options.top} shows nothing. Give 1 or more.")
+    files = [word for word in options.words if _is_file(word)]
+    overrides = [word for word in options.words if word not in files]
+    if files[1:]:
+        raise InputError(f"{files[1]!r} is not KEY=VALUE. Give one scan's file at most.")
+    if files:
+        print(
+            report(read_scan(files[0]), options.format, options.top, overrides, options.posterior)
+        )
+        return 0
+
+    from u1pymc.scans.running import scan
+
+    if (result := scan(overrides=overrides)) is not None:
+        print(report(result, options.format, options.top, posterior=options.posterior), flush=True)
+        say(f"Cite for the data: {'; '.join(result.data_references.splitlines()) or 'none given'}")
+        say(f"File: {result.path}")
+    return 0
+
+
+def _is_file(word: str) -> bool:
+    return (
+        os.path.isfile(word) or ("=" not in word and not word.startswith("~")) or word[:2] == "~/"
+    )

@@ -1,0 +1,108 @@
+"""A user's list of assignments, as a CSV file."""
+
+import csv
+import difflib
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from u1pymc.config.fields import number
+from u1pymc.config.reading import MB, read_text
+from u1pymc.config.schema import MAX_CHARGE
+from u1pymc.config.spec import FIELDS, Model
+from u1pymc.errors import InputError
+
+MAX_BYTES = 20 * MB
+_HEADING = re.compile(rf"({'|'.join(FIELDS)})s?(?:charges?)?(\d*)")
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A|#+$|\d+$)")
+"""A spreadsheet's error, such as #REF!, is no comment, and nor is a row's number."""
+_LAYOUT = "singlet1,singlet2,singlet3,doublet1,doublet2,doublet3"
+
+Rows = Iterator[tuple[int, list[str]]]
+
+
+def read_list(path: Path, model: Model) -> dict[str, NDArray[np.float64]]:
+    """Read the charges of each field that has columns: three of numbers, or one of triples."""
+    try:
+        line, headings, rows = _find_table(read_text(path, MAX_BYTES), path)
+        columns = _columns(headings, f"{path}, line {line}")
+        table = [_charges(row, len(headings), columns, f"{path}, line {n}") for n, row in rows]
+    except csv.Error as error:
+        raise InputError(f"{path} is not usable CSV: {error}. Check its quotes.") from None
+    if not table:
+        raise InputError(f"{path} has no rows below its headings. Add one for each assignment.")
+    if "neutrino" in columns and model.mechanism == "weinberg":
+        raise InputError(
+            f"{path} has neutrino charges, which the Weinberg operator does not use. "
+            "Remove them, or set model.mechanism to seesaw or dirac."
+        )
+    return dict(zip(columns, np.array(table).swapaxes(0, 1), strict=True))
+
+
+def _rows(text: str, delimiter: str) -> Rows:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    for row in reader:
+        cells = [cell.strip() for cell in row]
+        if any(cells) and not _COMMENT.match(cells[0]):
+            yield reader.line_num, cells
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
+def _find_table(text: str, path: Path) -> tuple[int, list[str], Rows]:
+    """Find the headings, below any title, with whichever delimiter splits them."""
+    for delimiter in ",;\t":
+        rows = _rows(text, delimiter)
+        for _, (line, cells) in zip(range(100), rows, strict=False):
+            if any(_HEADING.fullmatch(_plain(cell)) for cell in cells):
+                return line, cells, rows
+    raise InputError(f"{path} has no headings that name charges. Start it with {_LAYOUT}.")
+
+
+def _columns(headings: list[str], place: str) -> dict[str, list[int]]:
+    found: dict[str, list[tuple[str, int]]] = {}
+    for column, heading in enumerate(headings):
+        stem = re.sub(r"charges?|\d", "", _plain(heading))
+        if match := _HEADING.fullmatch(_plain(heading)):
+            found.setdefault(match[1], []).append((match[2], column))
+        elif close := difflib.get_close_matches(stem, FIELDS, cutoff=0.8):
+            raise InputError(f"{place}: no such column {heading!r}. Did you mean {close[0]}?")
+    for field, parts in found.items():
+        if sorted(generation for generation, _ in parts) not in ([""], ["1", "2", "3"]):
+            raise InputError(
+                f"{place}: the {field} charges are in {', '.join(headings[c] for _, c in parts)}. "
+                f"Give the columns {field}1, {field}2 and {field}3, or one named {field}."
+            )
+    return {field: [column for _, column in sorted(parts)] for field, parts in found.items()}
+
+
+def _charges(row: list[str], width: int, columns: dict[str, list[int]], place: str) -> list:
+    if any(row[width:]):
+        raise InputError(
+            f"{place} has more cells than there are headings. Put quotes round a cell that "
+            "holds commas."
+        )
+    if _plain(row[0]) in ("total", "totals", "sum"):
+        raise InputError(f"{place} is a row of totals, not an assignment. Remove or rename it.")
+    cells = row + [""] * width
+    return [_triple([cells[c] for c in at], f"{place}: {field}") for field, at in columns.items()]
+
+
+def _triple(cells: list[str], place: str) -> list[float]:
+    words = cells if cells[1:] else re.split(r"\s*[,;]\s*|\s+", cells[0].strip("[](){} "))
+    try:
+        charges = [number(word.replace(",", ".")) for word in words]
+    except ValueError:
+        charges = []
+    if len(charges) != 3 or max(map(abs, charges)) > MAX_CHARGE:
+        raise InputError(
+            f"{place} has {' | '.join(cells)[:80]!r}. Give three numbers from -{MAX_CHARGE} to "
+            f"{MAX_CHARGE}, such as 2, -1 or 0.5."
+        )
+    return charges

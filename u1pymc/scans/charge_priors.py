@@ -1,0 +1,60 @@
+"""The charge prior to sum a scan under: its own, changed by overrides, or a user's functions."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from numpy.typing import NDArray
+from pydantic import ValidationError
+
+from u1pymc.config import schema
+from u1pymc.config.fields import explain
+from u1pymc.config.models import charge_prior
+from u1pymc.config.overrides import setting
+from u1pymc.config.spec import FIELDS, ChargePrior
+from u1pymc.errors import InputError
+from u1pymc.results.identity import CHARGE_KEYS
+from u1pymc.scans.reading import space_of
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+Probability = Callable[[NDArray, NDArray], NDArray]
+"""The normalised prior probability of the charges (n1, n2, 0), from arrays of n1 and n2."""
+Choice = str | Sequence[str] | Mapping[str, Probability]
+
+
+def choose(scan: "xr.Dataset", overrides: Sequence[str]) -> dict[str, ChargePrior]:
+    """Give the prior of each field that was scanned, or left out because it cancels."""
+    config = json.loads(scan.attrs["config"])
+    space, given = space_of(scan), config["model"]["charges"]
+    free = [f for f in FIELDS if f in space.fields or _cancels(f, given[f], space.mechanism)]
+    for line in overrides:
+        item = setting(line)
+        *parents, last = item.key.split(".")
+        if parents == ["model", "charges"] and last in free and item.value in schema.FREE:
+            given[last] = item.value
+        elif last in CHARGE_KEYS and parents in (["prior"], *(["prior", f] for f in free)):
+            (config["prior"][parents[1]] if parents[1:] else config["prior"])[last] = item.value
+        else:
+            raise InputError(
+                f"{line} does not set the prior of the {' or '.join(free)} charges, and nothing "
+                "else can change without a new scan. Use prior.charges, prior.lambda, "
+                "prior.n_min and prior.n_max, or the same under prior.FIELD."
+            )
+    try:
+        prior = schema.Prior.model_validate(config["prior"])
+    except ValidationError as error:
+        raise InputError(f"prior.{explain(error)[1]}") from None
+    return {field: charge_prior(prior, field, given[field] == "free_nonzero") for field in free}
+
+
+def describe(prior: ChargePrior) -> str:
+    """Put a prior in words."""
+    geometric = prior.kind == "geometric"
+    law = f"with λ = {prior.mean:g}" if geometric else f"from {prior.n_min} to {prior.n_max}"
+    return f"{prior.kind} {law}" + (", without (0,0,0)" if prior.nonzero else "")
+
+
+def _cancels(field: str, charges: object, mechanism: str) -> bool:
+    return field == "neutrino" and charges in schema.FREE and mechanism == "seesaw"

@@ -1,0 +1,116 @@
+"""One pass over one assignment, and many at once on threads."""
+
+import math
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from u1pymc.config.spec import Sampler
+from u1pymc.errors import InputError
+from u1pymc.model import slots
+from u1pymc.model.fused import Fused, fuse_orderings
+from u1pymc.model.solving import solve
+from u1pymc.scans.passes import COARSE, FINE, Finding, mixture
+from u1pymc.scans.problem import Problem
+from u1pymc.scans.space import fixed_model
+from u1pymc.scans.textures import STEPS
+from u1pymc.smc.estimates import Estimate, add
+from u1pymc.smc.evidence import Report
+
+FEWEST_PARTICLES = 64
+MOST_SHORTFALL = 1.5
+
+
+class Effort(NamedTuple):
+    """How a pass departs from a single run."""
+
+    scatter: float
+    """The standard error to reach."""
+    particles: float
+    """As a share of a single run's, like `budget`. With no budget there is one round."""
+    budget: float
+    floor: float
+    """The least error to state, since a small scatter may be luck."""
+
+
+EFFORT = {COARSE: Effort(0.5, 1 / 16, 0, 0.2), FINE: Effort(0.125, 1 / 8, 1 / 20, 0.05)}
+
+
+def measure(
+    problem: Problem, level: int, row: int, report: Report = lambda line: None, cores: int = 1
+) -> Finding:
+    """Integrate one assignment, with random numbers that belong to its charges and the pass."""
+    charges = problem.charges[row]
+    model = fixed_model(problem.spec.model, charges, problem.space.rule)
+    spec = replace(problem.spec, model=model, sampler=_sampler(problem.spec.sampler, level, cores))
+    key = (level, *(round(charge * STEPS) % 2**32 for charge in charges.flat))
+    fused = fuse_orderings(spec)
+    try:
+        solution = solve(spec, fused, key, report)
+    except InputError as failure:
+        return Finding(math.nan, math.nan, unconverged=str(failure))
+    if not solution.estimates:
+        return Finding(-math.inf, 0.0, excluded=next(iter(solution.exclusions.values())))
+    total = add(list(solution.estimates.values()))
+    parts = [(fused[spec.orderings.index(o)], x) for o, x in solution.estimates.items()]
+    error = _widened(total.error, EFFORT[level]) if level in EFFORT else total.error
+    return Finding(total.log_z, error, *_epsilon(parts), unconverged=total.unconverged)
+
+
+def measure_all(
+    problem: Problem, level: int, rows: Sequence[int], cores: int
+) -> Iterator[tuple[int, Finding]]:
+    """Give each row with its finding, as they finish."""
+    stop = threading.Event()
+
+    def check(line: str) -> None:
+        if stop.is_set():
+            raise InterruptedError
+
+    def work(row: int) -> tuple[int, Finding]:
+        return row, measure(problem, level, row, check, max(1, cores // len(rows)))
+
+    waiting = iter(rows)
+    with ThreadPoolExecutor(cores) as pool:
+        try:
+            running = {pool.submit(work, row) for row in islice(waiting, 2 * cores)}
+            while running:
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                running |= {pool.submit(work, row) for row in islice(waiting, len(done))}
+                yield from (future.result() for future in done)
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def _sampler(sampler: Sampler, level: int, cores: int) -> Sampler:
+    effort = EFFORT.get(level, Effort(0, 1, 1, 0))
+    return replace(
+        sampler,
+        precision=max(effort.scatter, sampler.precision),
+        particles=max(int(sampler.particles * effort.particles), FEWEST_PARTICLES),
+        budget=sampler.budget * effort.budget,
+        cores=cores,
+    )
+
+
+def _widened(error: float, effort: Effort) -> float:
+    """Add what the scatter of short runs misses: the rare large Z that none of them met.
+
+    A run's log Z falls short by half its variance, which for 16 runs is 8 times the squared error.
+    """
+    return math.hypot(error, min(8 * error**2, MOST_SHORTFALL), effort.floor)
+
+
+def _epsilon(parts: Sequence[tuple[Fused, Estimate]]) -> tuple[float, float]:
+    """Give ε's posterior mean and standard deviation, with each run weighted by its Z."""
+    draws = [np.exp(fused.read(x.particles, slots.LOG_EPSILON)[0]) for fused, x in parts]
+    means = np.concatenate([x.mean(axis=1) for x in draws])
+    variances = np.concatenate([x.var(axis=1) for x in draws])
+    log_z = np.concatenate([x.run_log_z for _, x in parts])
+    return mixture(means, variances, np.exp(log_z - log_z.max()))

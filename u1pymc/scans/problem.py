@@ -1,0 +1,95 @@
+"""A scan, ready to run: its assignments, what identifies it, and its limits."""
+
+import hashlib
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from u1pymc.config.spec import Spec
+from u1pymc.errors import InputError
+from u1pymc.results.claims import Claim
+from u1pymc.results.identity import CHARGE_KEYS, Value, assignments, run_key, settings
+from u1pymc.results.text import slug
+from u1pymc.running import output_path
+from u1pymc.scans.space import Space, enumerate_charges, fixed_model, survey
+from u1pymc.scans.textures import Charges
+from u1pymc.version import source_digest
+
+MOST = 2_000_000
+MOST_PER_SHARD = 100_000
+USUAL_SHARD = 5_000
+SECONDS_EACH = 0.2
+"""A rough CPU time, for telling users the size of a scan that is refused."""
+SOURCES = ("scans/measuring", "scans/passes", "scans/writing")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What a scan is to compute."""
+
+    spec: Spec
+    space: Space
+    charges: Charges
+    key: str
+    """A hash of all that changes the result. The charge prior does not."""
+    settings: Mapping[str, Value]
+    """What to compare, to tell a user why two keys differ."""
+
+    @property
+    def claim(self) -> Claim:
+        """Where the result goes."""
+
+        def change(attrs: Mapping[str, Any]) -> str:
+            return self.difference(json.loads(attrs["settings"]))
+
+        name = f"{slug(self.spec.model.name)}-scan-{self.key}.nc"
+        return Claim("scan", self.key, output_path(self.spec, name), name, self.spec.force, change)
+
+    @property
+    def path(self) -> Path:
+        """The result file."""
+        return self.claim.path
+
+    def difference(self, other: Mapping[str, Value]) -> str:
+        """Say what another problem's settings have that these do not."""
+        changed = {key: value for key, value in other.items() if self.settings.get(key) != value}
+        return assignments(changed) or "from another version of the code, or with other labels"
+
+
+def pose(spec: Spec, shards: int) -> Problem:
+    """Enumerate a scan that will be split into `shards`, unless it is too large."""
+    space, listed, size = survey(spec)
+    check_size(size, shards)
+    charges = enumerate_charges(spec, space, listed)
+    first = replace(spec, model=fixed_model(spec.model, charges[0], space.rule))
+    digest = hashlib.sha256(charges.astype("<f8").tobytes()).hexdigest()
+    content = run_key(first), asdict(space), digest, source_digest(*SOURCES)
+    key = hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
+    own = {k: v for k, v in settings(spec).items() if k.split(".")[-1] not in CHARGE_KEYS}
+    own |= {"model": spec.model.name, "data": spec.data.name, "data_hash": spec.data.digest[:8]}
+    if listed:
+        own["scan.file"] = f"{len(charges)} assignments with hash {digest[:8]}"
+    else:
+        own |= {"scan.n_min": spec.scan.n_min, "scan.n_max": spec.scan.n_max}
+    return Problem(spec, space, charges, key, own)
+
+
+def check_size(size: int, shards: int) -> None:
+    """Refuse more assignments than can be finished."""
+    cost = f"up to {size:,} assignments to do, some {size * SECONDS_EACH / 3600:,.0f} CPU hours"
+    smaller = "Lower scan.n_max, fix a field, or shorten the list"
+    if size > MOST:
+        raise InputError(
+            f"The scan has {cost}, which is over the limit of {MOST:,} with any scan.shards. "
+            f"{smaller}. To cover it all, shard a scan for each fixed choice of one field."
+        )
+    if size > shards * MOST_PER_SHARD:
+        count = math.ceil(size / USUAL_SHARD)
+        raise InputError(
+            f"The scan has {cost}, which is over the limit of {MOST_PER_SHARD:,} for one shard. "
+            f"{smaller}. Or split it: add scan.shards={count} with hydra/launcher=submitit_slurm, "
+            f"or run each of scan.shard=0 to {count - 1} yourself."
+        )

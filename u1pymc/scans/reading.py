@@ -1,0 +1,40 @@
+"""A scan's file, as an xarray dataset."""
+
+import json
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from u1pymc.config.spec import FIELDS
+from u1pymc.errors import InputError
+from u1pymc.results.reading import Source, is_path, load, read_attrs
+from u1pymc.scans.passes import Finding
+from u1pymc.scans.space import Space
+from u1pymc.scans.textures import Charges
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+
+def read_scan(source: Source) -> "xr.Dataset":
+    """Load a scan from its path, or check one that is loaded."""
+    attrs = read_attrs(source)
+    name = attrs.get("path", "This result")
+    if attrs["kind"] != "scan":
+        raise InputError(f"{name} holds a single run, not a scan. Give a file that scan wrote.")
+    scan = load(source) if is_path(source) else source
+    needed = ("space", "config", "singlet_charges", "doublet_charges", "pass", *Finding._fields)
+    if missing := [key for key in needed if key not in scan and key not in attrs]:
+        raise InputError(f"{name} is a damaged scan, with no {missing[0]}. Run it again.")
+    return scan
+
+
+def space_of(scan: "xr.Dataset") -> Space:
+    """Give what a scan covers."""
+    return Space(**json.loads(scan.attrs["space"]))
+
+
+def charges_of(scan: "xr.Dataset") -> Charges:
+    """Give the charges of all three fields."""
+    absent = np.zeros(scan.singlet_charges.shape)
+    return np.stack([scan.get(f"{field}_charges", absent) for field in FIELDS], axis=1, dtype=float)

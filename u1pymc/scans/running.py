@@ -1,0 +1,133 @@
+"""A scan from its overrides to its file: reuse, resume, shard and merge."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from u1pymc.config.compose import resolve
+from u1pymc.config.launch import concurrency, launch, launcher_name
+from u1pymc.config.overrides import is_hydra
+from u1pymc.cores import usable_cores
+from u1pymc.errors import InputError
+from u1pymc.progress import say
+from u1pymc.results.atomic import check_writable
+from u1pymc.results.text import to_json
+from u1pymc.scans import journal
+from u1pymc.scans.passes import COARSE
+from u1pymc.scans.problem import MOST, USUAL_SHARD, Problem, check_size, pose
+from u1pymc.scans.reading import read_scan
+from u1pymc.scans.writing import write
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+
+def scan(model: str | None = None, overrides: Sequence[str] = ()) -> "xr.Dataset | None":
+    """Compute the evidence of every charge assignment, or reuse it, and load the scan's file.
+
+    `overrides` are written as on the command line. With `scan.shard` there is no file yet, and
+    the result is None.
+    """
+    lines = [] if model is None else [f"model={model}"]
+    lines += [overrides] if isinstance(overrides, str) else overrides
+    spec, launcher = resolve(_own(lines)), launcher_name(lines)
+    if launcher != "basic" and spec.scan.shard is not None:
+        raise InputError(f"hydra/launcher={launcher} runs every shard. Remove it, or scan.shard.")
+    slots = MOST // USUAL_SHARD if launcher == "submitit_slurm" else concurrency(lines, MOST)
+    problem = pose(spec, spec.scan.shards or slots)
+    for note in spec.notes:
+        say(f"Note: {note}")
+    if problem.claim.is_met():
+        say("Reusing a finished scan; force=true runs it again.")
+    elif spec.scan.shard is not None:
+        check_writable(problem.path)
+        _shard(problem, (spec.scan.shard, spec.scan.shards or 1))
+        say(
+            f"Shard {spec.scan.shard} is in {journal.folder(problem)}. When all are there, the "
+            "same command without scan.shard merges them."
+        )
+        return None
+    else:
+        _compute(problem, lines, launcher, slots)
+    return read_scan(problem.path).assign_attrs(config=to_json(spec.config))
+
+
+def _own(overrides: Sequence[str]) -> list[str]:
+    return [line for line in overrides if not is_hydra(line)]
+
+
+def _compute(problem: Problem, overrides: Sequence[str], launcher: str, slots: int) -> None:
+    check_writable(problem.path)
+    size, known = len(problem.charges), journal.read(problem)
+    begun = sum(level == COARSE for level, _ in known)
+    if launcher == "basic":
+        check_size(size - begun, 1)
+    fields = " and ".join(problem.space.fields)
+    found = f"; carrying on from {begun:,} in {journal.folder(problem)}" if begun else ""
+    say(f"Scanning {size:,} distinct assignments of {fields} charges{found}")
+    if launcher == "basic":
+        _finish(problem, known)
+        return
+    if launcher == "submitit_slurm":
+        slots = math.ceil(size / USUAL_SHARD)
+    else:
+        from u1pymc.scans.working import compile_once
+
+        compile_once(problem)
+    count = min(problem.spec.scan.shards or slots, size)
+    _launch(problem, [(index, count) for index in range(count)], overrides)
+    if launcher == "joblib":
+        _finish(problem, journal.read(problem))
+    else:
+        _launch(problem, [None], overrides)
+
+
+def _launch(
+    problem: Problem, shards: Sequence[journal.Shard | None], overrides: Sequence[str]
+) -> None:
+    """Run some shards through the launcher, or the merge, which is the shard None."""
+    job = partial(_job, _own(overrides), problem.key, shards, concurrency(overrides, len(shards)))
+    results = launch(job, [[str(number)] for number in range(len(shards))], overrides)
+    failures = [
+        f"{f'Shard {shard[0]}' if shard else 'The merge'} failed: {result}"
+        for shard, result in zip(shards, results, strict=True)
+        if isinstance(result, BaseException)
+    ]
+    if failures:
+        remedy = "Finished work is kept, and the same command carries on from it."
+        raise InputError("\n".join([*failures, remedy]))
+
+
+def _job(
+    overrides: list[str],
+    key: str,
+    shards: Sequence[journal.Shard | None],
+    sharing: int,
+    number: list[str],
+) -> None:
+    problem = pose(resolve(overrides), MOST)
+    if problem.key != key:
+        raise InputError("the code, or a file that it reads, has changed since the scan began.")
+    if shard := shards[int(number[0])]:
+        _shard(problem, shard, sharing, live=False)
+    else:
+        _finish(problem, journal.read(problem))
+
+
+def _cores(problem: Problem, sharing: int = 1) -> int:
+    return problem.spec.sampler.cores or max(1, usable_cores() // sharing)
+
+
+def _shard(problem: Problem, shard: journal.Shard, sharing: int = 1, live: bool = True) -> None:
+    from u1pymc.scans.working import work
+
+    work(problem, journal.read(problem, shard), _cores(problem, sharing), shard, live)
+
+
+def _finish(problem: Problem, known: journal.Known) -> None:
+    from u1pymc.scans.working import work
+
+    findings, levels = work(problem, known, _cores(problem))
+    problem.claim.save(lambda path: write(path, problem, findings, levels))
+    journal.clear(problem)
