@@ -143,3 +143,8 @@ def test_an_unwritable_output_is_found_before_sampling(landscape):
 def test_progress_gives_the_time_left(cli, monkeypatch):
     monkeypatch.setattr("u1pymc.progress.QUIET_SECONDS", 0)
     assert "(coarse), 3 of 6 done, 0:00:00 left" in cli("scan", *SCAN, "scan.n_max=1").err
+
+
+def test_a_sweep_makes_a_scan_for_each_value(cli):
+    assert cli("scan", "model=AG", "-m", "data=paper,nufit61").out.count("of 66 assignments") == 2
+    assert len(list(Path("outputs").glob("AG-scan-*.nc"))) == 2

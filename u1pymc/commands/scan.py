@@ -1,6 +1,7 @@
 """The evidence of every charge assignment; or, given a scan's file, its tables with no sampling."""
 
 import os
+from functools import partial
 
 from u1pymc.commands import Parser
 from u1pymc.errors import InputError
@@ -22,7 +23,9 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--format", choices=FORMATS, default="table", type=str.lower)
     parser.add_argument("--top", type=int, metavar="N", help="rows: 20, or all in CSV and JSON")
     parser.add_argument("--posterior", action="store_true", help="list the charge posterior")
-    parser.add_argument("-m", "--multirun", action="store_true", help="allowed, and not needed")
+    parser.add_argument(
+        "-m", "--multirun", action="store_true", help="scan each of KEY=A,B in turn"
+    )
     options = parser.parse_intermixed_args(arguments)
     if options.top is not None and options.top < 1:
         raise InputError(f"--top {options.top} shows nothing. Give 1 or more.")
@@ -30,22 +33,24 @@ def main(arguments: list[str]) -> int:
     overrides = [word for word in options.words if word not in files]
     if files[1:]:
         raise InputError(f"{files[1]!r} is not KEY=VALUE. Give one scan's file at most.")
+    show = partial(report, format=options.format, top=options.top, posterior=options.posterior)
     if files:
-        print(
-            report(read_scan(files[0]), options.format, options.top, overrides, options.posterior)
-        )
+        print(show(read_scan(files[0]), prior=overrides))
         return 0
 
+    from u1pymc.config.overrides import is_hydra
+    from u1pymc.config.sweeps import expand
     from u1pymc.scans.running import scan
 
-    if (result := scan(overrides=overrides)) is not None:
-        print(report(result, options.format, options.top, posterior=options.posterior), flush=True)
-        say(f"Cite for the data: {'; '.join(result.data_references.splitlines()) or 'none given'}")
-        say(f"File: {result.path}")
+    for job in expand(overrides) if options.multirun else [overrides]:
+        if (result := scan(overrides=[*job, *filter(is_hydra, overrides)])) is not None:
+            print(show(result), flush=True)
+            for reference in result.data_references.splitlines():
+                say(f"Cite: {reference}")
+            say(f"File: {result.path}")
     return 0
 
 
 def _is_file(word: str) -> bool:
-    return (
-        os.path.isfile(word) or ("=" not in word and not word.startswith("~")) or word[:2] == "~/"
-    )
+    is_override = "=" in word or (word.startswith("~") and "/" not in word)
+    return os.path.isfile(word) or not is_override

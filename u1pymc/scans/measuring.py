@@ -22,7 +22,7 @@ from u1pymc.scans.textures import STEPS
 from u1pymc.smc.estimates import Estimate, add
 from u1pymc.smc.evidence import Report
 
-FEWEST_PARTICLES = 64
+FEWEST_RUNS, FEWEST_PARTICLES = 8, 64
 MOST_SHORTFALL = 1.5
 
 
@@ -31,14 +31,15 @@ class Effort(NamedTuple):
 
     scatter: float
     """The standard error to reach."""
+    runs: float
+    """As a share of a single run's, like the next two. With no budget there is one round."""
     particles: float
-    """As a share of a single run's, like `budget`. With no budget there is one round."""
     budget: float
     floor: float
     """The least error to state, since a small scatter may be luck."""
 
 
-EFFORT = {COARSE: Effort(0.5, 1 / 16, 0, 0.2), FINE: Effort(0.125, 1 / 8, 1 / 20, 0.05)}
+EFFORT = {COARSE: Effort(0.5, 1 / 2, 1 / 16, 0, 0.15), FINE: Effort(0.15, 1, 1 / 8, 1 / 20, 0.05)}
 
 
 def measure(
@@ -89,10 +90,11 @@ def measure_all(
 
 
 def _sampler(sampler: Sampler, level: int, cores: int) -> Sampler:
-    effort = EFFORT.get(level, Effort(0, 1, 1, 0))
+    effort = EFFORT.get(level, Effort(0, 1, 1, 1, 0))
     return replace(
         sampler,
         precision=max(effort.scatter, sampler.precision),
+        runs=max(int(sampler.runs * effort.runs), FEWEST_RUNS),
         particles=max(int(sampler.particles * effort.particles), FEWEST_PARTICLES),
         budget=sampler.budget * effort.budget,
         cores=cores,
@@ -102,9 +104,9 @@ def _sampler(sampler: Sampler, level: int, cores: int) -> Sampler:
 def _widened(error: float, effort: Effort) -> float:
     """Add what the scatter of short runs misses: the rare large Z that none of them met.
 
-    A run's log Z falls short by half its variance, which for 16 runs is 8 times the squared error.
+    A run's log Z falls short by half its variance, which for 8 runs is 4 times the squared error.
     """
-    return math.hypot(error, min(8 * error**2, MOST_SHORTFALL), effort.floor)
+    return math.hypot(error, min(4 * error**2, MOST_SHORTFALL), effort.floor)
 
 
 def _epsilon(parts: Sequence[tuple[Fused, Estimate]]) -> tuple[float, float]:
