@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from u1pymc.commands import Parser
 from u1pymc.errors import InputError
+from u1pymc.progress import say
 from u1pymc.results.forecasts import forecast
 from u1pymc.results.text import to_json
 
@@ -22,6 +23,9 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--upper", action="store_true", help="VALUE is an upper limit")
     parser.add_argument("--cl", type=float, help="the limit's confidence; without it, a hard cut")
     parser.add_argument("--format", choices=("table", "json"), default="table")
+    parser.add_argument(
+        "--plot", metavar="FILE", help="also plot log B against VALUE, as .png, .pdf or .svg"
+    )
     options = parser.parse_intermixed_args(arguments)
     name, _, text = options.measurement.replace("<", "=").partition("=")
     try:
@@ -33,5 +37,11 @@ def main(arguments: list[str]) -> int:
     upper = options.upper or "<" in options.measurement
     pair = options.model, options.reference
     result = forecast(*pair, name.strip(), value, options.sigma, upper, options.cl)
+    if options.plot:
+        from u1pymc import plots
+
+        figure = plots.forecast(*pair, name.strip(), None, options.sigma, upper, options.cl, value)
+        for path in plots.save(figure, options.plot):
+            say(f"Plot: {path}")
     print(to_json(asdict(result), indent=2) if options.format == "json" else result)
     return 0

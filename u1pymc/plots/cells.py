@@ -19,7 +19,8 @@ def charge_symbol(field: str, generation: int) -> str:
 
 def integer_edges(values: ArrayLike) -> NDArray[np.float64]:
     """Give the edges of unit cells, one for each integer from the least value to the greatest."""
-    return np.arange(np.floor(np.min(values)), np.ceil(np.max(values)) + 2) - 0.5
+    numbers = np.asarray(values, dtype=float)
+    return np.arange(np.floor(numbers.min()), np.ceil(numbers.max()) + 2, dtype=float) - 0.5
 
 
 def integer_ticks(axis: Axis, most: int = 6) -> None:
@@ -28,6 +29,6 @@ def integer_ticks(axis: Axis, most: int = 6) -> None:
 
 
 def draw_cells(axes: Axes, x: NDArray, y: NDArray, values: NDArray, norm: Normalize) -> QuadMesh:
-    """Colour the cells between the edges `x` and `y` by `values[i_x, i_y]`, where that is finite."""
+    """Colour the cells between the edges `x` and `y` by `values[i_x, i_y]`, where finite."""
     shown = np.ma.masked_invalid(values.T)
     return axes.pcolormesh(x, y, shown, norm=norm, cmap=COLOUR_MAP, linewidth=0.2, edgecolor="face")

@@ -3,7 +3,7 @@
 import io
 import os
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -13,6 +13,7 @@ import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from u1pymc.errors import InputError
 from u1pymc.results.atomic import replacing
 from u1pymc.results.text import plain
 
@@ -23,7 +24,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#5
 DASHES = ("-", (0, (4, 1.5)), (0, (5, 1.3, 1, 1.3)), (0, (1, 1.2)), (0, (7, 1, 1, 1, 1, 1)))
 MARKERS = "sXoD^vP*"
 GREY = "0.4"
-FORMATS = ("png", "pdf", "svg")
+SUFFIXES = (".png", ".pdf", ".svg")
 STYLE: Any = {
     "font.family": ["STIXGeneral", "DejaVu Sans"],
     "font.size": 10,
@@ -74,8 +75,8 @@ def new_figure(width: float, height: float) -> Figure:
 
 
 def panels(count: int, height: float = 2.1) -> tuple[Figure, list[Axes]]:
-    """Give a figure with `count` panels, in rows of up to three."""
-    columns = 2 if count == 4 else min(count, 3)
+    """Give a figure with `count` panels, in rows of up to four."""
+    columns = {4: 2, 7: 4, 8: 4}.get(count, min(count, 3))
     rows = -(-count // columns)
     figure = new_figure(PAGE if count > 1 else COLUMN, height * rows + 0.4)
     return figure, [figure.add_subplot(rows, columns, k + 1) for k in range(count)]
@@ -113,12 +114,16 @@ def legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
         box.remove()
 
 
-def save(
-    figure: matplotlib.figure.Figure, stem: str | os.PathLike, formats: Iterable[str] = FORMATS[:2]
-) -> list[Path]:
-    """Write `stem`.png and `stem`.pdf, each whole or not at all, and give their paths."""
-    paths = [Path(f"{os.fspath(stem)}.{format}").expanduser() for format in formats]
-    for path in paths:
-        with replacing(path) as draft:
-            figure.savefig(draft, format=path.suffix[1:])
-    return paths
+def save(figure: matplotlib.figure.Figure, path: str | os.PathLike) -> list[Path]:
+    """Write a .png, .pdf or .svg file whole or not at all, and give the paths written.
+
+    A path with no suffix gets both a .png and a .pdf.
+    """
+    given = Path(path).expanduser()
+    if not given.name or given.suffix.lower() not in ("", *SUFFIXES):
+        raise InputError(f"Cannot write a figure as {path}. End its name in {', '.join(SUFFIXES)}.")
+    files = [given] if given.suffix else [given.with_suffix(suffix) for suffix in SUFFIXES[:2]]
+    for file in files:
+        with replacing(file) as draft:
+            figure.savefig(draft, format=file.suffix[1:].lower())
+    return files

@@ -1,0 +1,65 @@
+"""The figures that suit a set of results."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from u1pymc.config.spec import FIELDS
+from u1pymc.plots.corner import charges
+from u1pymc.plots.densities import FEWEST
+from u1pymc.plots.evidences import bayes_factors, sensitivity
+from u1pymc.plots.expansion import epsilon
+from u1pymc.plots.predictions import posteriors
+from u1pymc.plots.priors import prior_predictive
+from u1pymc.plots.profiles import fixed_epsilon, has_fixed_epsilon
+from u1pymc.plots.regions import contours
+from u1pymc.plots.runs import Run, collect, headers
+from u1pymc.plots.style import Figure
+from u1pymc.results.comparison import tabulate
+from u1pymc.results.text import slug
+
+PER_FIGURE = 6
+"""The most curves that are drawn over each other."""
+
+
+def suitable(results: Any, reference: str | None = None) -> Iterator[tuple[str, Figure]]:
+    """Give each figure that suits the results, with a distinct name that is fit for a file."""
+    used: Counter[str] = Counter()
+    for name, figure in _figures(collect(results), reference):
+        used[name.casefold()] += 1
+        number = used[name.casefold()]
+        yield f"{name}-{number}" if number > 1 else name, figure
+
+
+def _figures(runs: Sequence[Run], reference: str | None) -> Iterator[tuple[str, Figure]]:
+    heads = headers(runs)
+    tables = tabulate(heads, reference, by_data=True).tables
+    if any(len(table.rows) > 1 for table in tables):
+        yield "bayes_factors", bayes_factors(runs, reference)
+        if len(tables) > len({run.data_hash for run in runs}):
+            yield "sensitivity", sensitivity(runs, reference)
+    if any(not header.excluded and not has_fixed_epsilon(header) for header in heads):
+        yield "epsilon", epsilon(runs)
+    by_data = defaultdict(list)
+    for run, header in zip(runs, heads, strict=True):
+        by_data[header.data_hash].append(run)
+        if run.draws(*(f"{field}_charges" for field in FIELDS)):
+            yield f"charges-{slug(header.model)}", charges(run)
+    for same in by_data.values():
+        suffix = f"-{slug(headers(same)[0].data)}" if len(by_data) > 1 else ""
+        yield from ((name + suffix, figure) for name, figure in _of_one_data_set(same))
+
+
+def _of_one_data_set(runs: Sequence[Run]) -> Iterator[tuple[str, Figure]]:
+    fixed = [header for header in headers(runs) if has_fixed_epsilon(header)]
+    if len({header.settings["prior.epsilon"] for header in fixed}) > 1:
+        yield "fixed_epsilon", fixed_epsilon([run for run in runs if run.header in fixed])
+    for start in range(0, len(runs), PER_FIGURE):
+        page = runs[start : start + PER_FIGURE]
+        masses = [part[0] for run in page for part in run.by_ordering("m_lightest")]
+        if masses:
+            yield "posteriors", posteriors(page)
+        if any(len(set(values)) >= FEWEST for values in masses):
+            yield "contours", contours(page)
+        if page[0].measured:
+            yield "prior_predictive", prior_predictive(page)

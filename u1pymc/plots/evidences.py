@@ -1,0 +1,175 @@
+"""Bayes factors on the Jeffreys scale (Fig. 2 of the paper), and how they follow the settings."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from u1pymc.errors import InputError
+from u1pymc.plots.labels import model_label, setting_label
+from u1pymc.plots.rows import offsets, row_figure
+from u1pymc.plots.runs import collect, data_labels, headers
+from u1pymc.plots.style import COLOURS, GREY, Figure, legend, point, styled
+from u1pymc.results.comparison import JEFFREYS, Table, tabulate
+
+HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\")
+
+
+class Factor(NamedTuple):
+    """One model's log Bayes factor under one setting."""
+
+    model: str
+    setting: str
+    value: float
+    error: float
+    note: str
+    is_reference: bool
+
+
+@styled
+def bayes_factors(results: Any, reference: str | None = None) -> Figure:
+    """Plot log Bayes factors as bars, with their errors and the Jeffreys scale.
+
+    Each data set or setting that `compare` would give a table has a colour. The default
+    `reference` is the best model of the first.
+    """
+    factors, against = _factors(results, reference)
+    models, settings = _distinct(factors, "model"), _distinct(factors, "setting")
+    figure, axes = row_figure(models, max(len(settings), 2))
+    places, looks = offsets(len(settings)), [_bar(k) for k in range(len(settings))]
+    rivals = {factor.model for factor in factors if factor.note or not factor.is_reference}
+    for factor in factors:
+        k = settings.index(factor.setting)
+        y = models.index(factor.model) + places[k] * (factor.model in rivals)
+        if math.isfinite(factor.value) and not factor.is_reference:
+            axes.barh(y, factor.value, 0.72 / max(len(settings), 1.3), zorder=2, **looks[k])
+            axes.errorbar(factor.value, y, xerr=factor.error, color="k", capsize=2, linewidth=0.8)
+        _annotate(axes, factor, y)
+    _frame(axes, factors, against)
+    legend(figure, [(Patch(**look), name) for look, name in zip(looks, settings, strict=True)])
+    return figure
+
+
+@styled
+def sensitivity(results: Any, reference: str | None = None) -> Figure:
+    """Plot how log Bayes factors depend on the priors: a row for each setting of a sweep."""
+    factors, against = _factors(results, reference)
+    factors = [factor for factor in factors if not factor.is_reference]
+    if not factors:
+        raise InputError("sensitivity needs two models or more, on the same data and settings.")
+    models, settings = _distinct(factors, "model"), _distinct(factors, "setting")
+    figure, axes = row_figure(settings, len(models))
+    for factor in factors:
+        k = models.index(factor.model)
+        y = settings.index(factor.setting) + offsets(len(models))[k]
+        if math.isfinite(factor.value):
+            axes.errorbar(factor.value, y, xerr=factor.error, capsize=2, linewidth=1, **point(k))
+        _annotate(axes, factor, y)
+    _frame(axes, factors, against)
+    legend(figure, [(Line2D([], [], ls="", **point(k)), name) for k, name in enumerate(models)])
+    return figure
+
+
+def jeffreys_lines(axis: Axis) -> None:
+    """Draw the boundaries of Table 1 that an axis of log B reaches, and name those that fit."""
+    axes, upright = axis.axes, axis.axis_name == "x"  # type: ignore[attr-defined]
+    low, high = axis.get_view_interval()
+    rule = axes.axvline if upright else axes.axhline
+    rule(0, color="black", linewidth=0.7, zorder=2.5)
+    marks = {
+        s * n: word for word, n in JEFFREYS.items() for s in (-1, 1) if n and low < s * n < high
+    }
+    for place in marks:
+        rule(place, color=GREY, linewidth=0.6, linestyle=(0, (4, 3)), zorder=1)
+    if high - low < 25:
+        side = axes.secondary_xaxis("top") if upright else axes.secondary_yaxis("right")
+        side.set_ticks(list(marks), list(marks.values()))
+        slant = 90 * (upright and high - low > 15)
+        side.tick_params(length=0, labelsize=7.5, labelcolor=GREY, labelrotation=slant)
+
+
+def _factors(results: Any, reference: str | None) -> tuple[list[Factor], str]:
+    """Give the factors in the order of the results, and the label of the usual reference."""
+    runs = collect(results)
+    heads = headers(runs)
+    tables = tabulate(heads, reference, by_data=True).tables
+    if reference is None:
+        tables = tabulate(heads, tables[0].rows[0]["reference"], by_data=True).tables
+    bases = [_row_label(t, _base(t)) for t in tables]
+    against = Counter(bases).most_common(1)[0][0]
+    names = _setting_labels(tables) if len(tables) > 1 else [data_labels(runs)[runs[0].data_hash]]
+    order = list(dict.fromkeys(header.model for header in heads))
+    factors = [
+        Factor(
+            _row_label(table, row),
+            name + ("" if base == against else f", against {base}"),
+            row["log_bayes_factor"],
+            row["log_bayes_factor_error"],
+            "excluded"
+            if row["jeffreys"] == "excluded"
+            else "not converged" * (not row["converged"]),
+            row["name"] == row["reference"],
+        )
+        for table, name, base in zip(tables, names, bases, strict=True)
+        for row in sorted(table.rows, key=lambda row: order.index(row["model"]))
+    ]
+    return factors, against
+
+
+def _base(table: Table) -> Mapping[str, Any]:
+    return next(row for row in table.rows if row["name"] == row["reference"])
+
+
+def _row_label(table: Table, row: Mapping[str, Any]) -> str:
+    suffix = row["name"].removeprefix(row["model"])
+    label = model_label(row["model"], table.labels[row["name"]].removesuffix(suffix))
+    own = {key: value for key, value in row.items() if f"{key}={value}" in suffix}
+    return f"{label} ({setting_label(own)})" if suffix else label
+
+
+def _setting_labels(tables: Sequence[Table]) -> list[str]:
+    """Leave out a choice of prior that most settings share, or that their other keys imply."""
+    shared = Counter(item for table in tables for item in table.setting.items())
+    usual = {("prior.coefficients", "gaussian"), ("prior.charges", "geometric")}
+    usual |= {("prior.charges", "uniform")} if any(k == "prior.n_max" for k, _ in shared) else set()
+    brief = [{k: v for k, v in t.setting.items() if (k, v) not in usual} for t in tables]
+    return [setting_label(own or t.setting) for own, t in zip(brief, tables, strict=True)]
+
+
+def _distinct(factors: Sequence[Factor], field: str) -> list[str]:
+    return list(dict.fromkeys(getattr(factor, field) for factor in factors))
+
+
+def _bar(index: int) -> dict[str, Any]:
+    colour, hatch = COLOURS[index % len(COLOURS)], HATCHES[index % len(HATCHES)]
+    return {"facecolor": colour, "hatch": hatch, "edgecolor": "white", "linewidth": 0}
+
+
+def _annotate(axes: Axes, factor: Factor, y: float) -> None:
+    """Write the value at a bar's end, and a note on the free side of zero."""
+    look: dict[str, Any] = {"textcoords": "offset points", "va": "center_baseline", "size": 8}
+    look["bbox"] = {"facecolor": "0.95" if round(y) % 2 else "white", "linewidth": 0, "pad": 0.6}
+    side = 1 if factor.value > -0.005 or not math.isfinite(factor.value) else -1
+    if math.isfinite(factor.value) and not factor.is_reference:
+        words = f"${factor.value:z.2f}$" + (f" ({factor.note})" if factor.note and side > 0 else "")
+        end = factor.value + side * factor.error
+        axes.annotate(words, (end, y), (5 * side, 0), ha="left" if side > 0 else "right", **look)
+        if side > 0:
+            return
+    if words := factor.note or "reference" * factor.is_reference:
+        axes.annotate(words, (0, y), (4, 0), color=GREY, **look)
+
+
+def _frame(axes: Axes, factors: Sequence[Factor], against: str) -> None:
+    ends = [f.value + s * f.error for f in factors for s in (-1, 1) if math.isfinite(f.value)]
+    low, high = min([0, *ends]), max([1, *ends])
+    room = 0.14 * (high - low)
+    right = 3.5 if any(f.note for f in factors) else 1
+    axes.set_xlim(low - (room if low < 0 else 0.1 * room), high + right * room)
+    axes.set_xlabel(rf"$\log\,\mathcal{{B}}$ against {against}")
+    jeffreys_lines(axes.xaxis)

@@ -1,0 +1,99 @@
+"""The Bayes factor against the value of a future measurement (Section V of the paper)."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from numpy.typing import NDArray
+
+from u1pymc.config.observables import OBSERVABLES
+from u1pymc.plots.evidences import jeffreys_lines
+from u1pymc.plots.labels import axis_label
+from u1pymc.plots.predictions import phase_ticks
+from u1pymc.plots.runs import Run, curves
+from u1pymc.plots.style import COLOURS, COLUMN, Figure, legend, new_figure, styled
+from u1pymc.results import forecasts
+from u1pymc.results.reading import Source
+
+POINTS = 61
+
+
+@styled
+def forecast(
+    model: Source,
+    reference: Source,
+    observable: str,
+    values: Iterable[float] | None = None,
+    sigma: float | None = None,
+    upper: bool = False,
+    cl: float | None = None,
+    mark: float | None = None,
+) -> Figure:
+    """Plot `u1pymc.forecast_curve`, by default over the values that either model expects.
+
+    A bound is an arrowhead, and a value of which the draws tell nothing is left blank. `mark`
+    draws a vertical line at one value.
+    """
+    # This refuses an unknown observable, or results that cannot be compared, by name.
+    probe = OBSERVABLES[observable].low + 0.1 if observable in OBSERVABLES else 0
+    today = forecasts.forecast(model, reference, observable, probe, sigma, upper, cl)
+    runs = curves([model, reference])
+    if values is None:
+        values = _values(runs, observable, sigma or 0, upper, mark)
+    curve = forecasts.forecast_curve(model, reference, observable, sorted(values), sigma, upper, cl)
+    figure = new_figure(COLUMN + 0.6, 3.2)
+    axes = figure.add_subplot()
+    entries = _draw(axes, curve, _kind(observable, sigma, upper, cl))
+    entries.append((axes.axhline(today.current, color=COLOURS[1], linestyle=":"), "today"))
+    if mark is not None:
+        axes.axvline(mark % math.tau if OBSERVABLES[observable].periodic else mark, c="k", lw=0.7)
+    low, high = axes.get_ylim()
+    axes.set_ylim(min(low, -0.3, today.current - 1), max(high, 0.3, today.current + 1))
+    axes.set_xlabel(("upper limit on " if upper else "measured ") + axis_label(observable))
+    axes.set_ylabel(rf"$\log\,\mathcal{{B}}$ of {runs[0].label} against {runs[-1].label}")
+    axes.margins(x=0)
+    if OBSERVABLES[observable].periodic:
+        phase_ticks(axes)
+    jeffreys_lines(axes.yaxis)
+    legend(figure, entries)
+    return figure
+
+
+def _values(
+    runs: Sequence[Run], name: str, sigma: float, upper: bool, mark: float | None
+) -> NDArray:
+    kind = OBSERVABLES[name]
+    if kind.periodic:
+        return np.linspace(0, math.tau, POINTS)
+    ends = [end for run in runs for end in np.quantile(run.draws(name)[name], [0.005, 0.97])]
+    ends += [] if mark is None else [mark]
+    low, high = min(ends) - sigma, max(max(ends) + sigma, min(ends) + 1e-3 * (max(ends) == 0))
+    low = max(low, kind.low + 0.01 * (high - kind.low) * upper)
+    return np.linspace(low, min(high + 0.03 * (high - low), kind.high), POINTS)
+
+
+def _kind(name: str, sigma: float | None, upper: bool, cl: float | None) -> str:
+    if upper:
+        return f"limit at {100 * cl:g}% CL" if cl else "hard cut"
+    return f"error of {sigma:g} {OBSERVABLES[name].unit}".strip() if sigma else "exact measurement"
+
+
+def _draw(axes: Axes, curve: Any, kind: str) -> list[tuple[Artist, str]]:
+    x, log_b, error = curve.index, curve["log_bayes_factor"], curve["log_bayes_factor_error"]
+    known = log_b.where(np.isfinite(log_b))
+    axes.fill_between(x, known - error, known + error, color=COLOURS[0], alpha=0.25, linewidth=0)
+    (drawn,) = axes.plot(x, known, color=COLOURS[0], marker=".", markersize=2.5)
+    entries: list[tuple[Artist, str]] = [(drawn, kind)]
+    look: dict[str, Any] = {"color": COLOURS[0], "linestyle": "", "markersize": 4, "mfc": "white"}
+    for side, marker, edge, sign in (("lower", "^", 0.98, 1), ("upper", "v", 0.02, -1)):
+        if (bound := log_b.isna() & np.isfinite(curve[side])).any():
+            (drawn,) = axes.plot(x[bound], curve[side][bound], marker=marker, **look)
+            entries.append((drawn, f"{side} bound"))
+        if (certain := log_b == sign * math.inf).any():
+            at_edge: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "marker": marker}
+            (drawn,) = axes.plot(x[certain], [edge] * certain.sum(), **{**look, **at_edge})
+            entries.append((drawn, rf"${sign * '+' or '-'}\infty$"))
+    return entries

@@ -1,0 +1,73 @@
+"""Models, settings and observables as matplotlib writes them."""
+
+import math
+from collections.abc import Mapping
+
+from u1pymc.config.observables import OBSERVABLES
+from u1pymc.plots.style import text
+from u1pymc.results.identity import Value
+
+SHIPPED = {
+    ("A", "A"): "$A$",
+    ("Amutau", "Aμτ"): r"$A_{\mu\tau}$",
+    ("H", "H"): "$H$",
+    ("Aprime", "A′"): "$A$\u200a′",
+    ("Hprime", "H′"): "$H$\u200a′",
+    ("AG", "A_G"): r"$\mathcal{A}_\mathrm{G}$",
+    ("HG", "H_G"): r"$\mathcal{H}_\mathrm{G}$",
+}
+"""The paper's symbols. Any other label is plain text."""
+DATA = {"paper": "all 2012 data", "paper_neutrino": "2012 neutrino data"}
+SYMBOLS = {
+    "prior.eps0": r"\epsilon_0",
+    "prior.eps_max": r"\epsilon_\mathrm{max}",
+    "prior.epsilon": r"\epsilon",
+    "prior.lambda": r"\lambda",
+    "prior.n_max": r"n_\mathrm{max}",
+    "prior.n_min": r"n_\mathrm{min}",
+}
+NOUNS = ("prior.charges", "prior.coefficients", "ordering")
+
+
+def model_label(model: str, label: str) -> str:
+    """Write a model's label."""
+    return SHIPPED.get((model, label)) or text(label, 30)
+
+
+def setting_label(setting: Mapping[str, Value]) -> str:
+    """Write config keys and their values, three to a line at most."""
+    lines = [""]
+    for part in (_assignment(k, v) for k, v in setting.items() if v not in ("null", "[]")):
+        if lines[-1] and (lines[-1].count(", ") > 1 or len(lines[-1] + part) > 64):
+            lines.append("")
+        lines[-1] += f", {part}" if lines[-1] else part
+    return ",\n".join(lines[:4]) or "default"
+
+
+def axis_label(name: str) -> str:
+    """Write a variable's symbol and unit."""
+    if name not in OBSERVABLES:
+        return r"$\epsilon$" if name == "epsilon" else text(name)
+    unit = OBSERVABLES[name].unit
+    return f"${OBSERVABLES[name].latex}$" + (f" [{unit}]" if unit else "")
+
+
+def _assignment(key: str, value: Value) -> str:
+    if key == "data":
+        return DATA.get(str(value)) or text(str(value))
+    if key in SYMBOLS and not isinstance(value, str):
+        return f"${SYMBOLS[key]}={_number(value)}$"
+    if key in NOUNS:
+        return text(f"{value} {key.removeprefix('prior.')}")
+    if key == "model.mechanism":
+        return str(value).capitalize().replace("Seesaw", "see-saw")
+    return text(f"{key.removeprefix('model.').removeprefix('prior.')} = {value}")
+
+
+def _number(value: float) -> str:
+    if math.isinf(value):
+        return r"\infty"
+    if value == 0 or abs(value) >= 0.01:
+        return f"{value:g}"
+    digits, power = f"{value:e}".split("e")
+    return ("" if float(digits) == 1 else rf"{float(digits):g}\times") + f"10^{{{int(power)}}}"

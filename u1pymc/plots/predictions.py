@@ -1,0 +1,104 @@
+"""Posteriors of the observables one by one (Fig. 5 of the paper)."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from numpy.typing import NDArray
+
+from u1pymc.config.observables import OBSERVABLES
+from u1pymc.errors import InputError
+from u1pymc.plots import densities
+from u1pymc.plots.labels import axis_label
+from u1pymc.plots.runs import Run, curves
+from u1pymc.plots.style import Figure, legend, line, panels, styled
+
+MASSES = ("m_ee", "m_beta", "sum_m")
+
+
+@styled
+def posteriors(results: Any, variables: Sequence[str] | None = None) -> Figure:
+    """Plot posterior densities: by default of δ, the lightest mass, m_ee, m_β and Σ.
+
+    A variable that a model fixes, such as m_ee of Dirac neutrinos, is a vertical line.
+    """
+    runs = curves(results)
+    names = held_variables(runs, variables or ("delta_cp", "m_lightest", *MASSES), bool(variables))
+    figure, grid = panels(len(names), 2.1 if len(names) > 3 else 2.5)
+    for axes, name in zip(grid, names, strict=True):
+        parts = [[part[0] for part in run.by_ordering(name)] for run in runs]
+        for k, own in enumerate(parts):
+            _draw_density(axes, name, own, line(k))
+        _frame(axes, name, [np.concatenate(own) for own in parts if own])
+        axes.set_xlabel(variable_label(name, runs))
+        if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
+            axes.set_ylabel("posterior density")
+    legend(figure, [(Line2D([], [], **line(k)), run.label) for k, run in enumerate(runs)])
+    return figure
+
+
+def phase_ticks(axes: Axes) -> None:
+    """Show one period along the horizontal axis."""
+    axes.set_xticks(
+        np.linspace(0, math.tau, 5), ["$0$", r"$\pi/2$", r"$\pi$", r"$3\pi/2$", r"$2\pi$"]
+    )
+    axes.set_xlim(0, math.tau)
+
+
+def held_variables(runs: Sequence[Run], names: Sequence[str], required: bool) -> list[str]:
+    """Give the names that some run has draws of. Refuse none, or if `required` any missing."""
+    names = [names] if isinstance(names, str) else names
+    held = {name for run in runs for name, x in run.draws(*names).items() if x.ndim == 1}
+    missing = [name for name in names if name not in held]
+    if missing and (required or not held):
+        raise InputError(
+            f"No result holds posterior draws of the number {missing[0]!r}; an excluded model has "
+            f"none. Choose from epsilon, {', '.join(OBSERVABLES)}."
+        )
+    return [name for name in names if name in held]
+
+
+def unit_of(name: str) -> str:
+    """Give a variable's unit, if it has one."""
+    return OBSERVABLES[name].unit if name in OBSERVABLES else ""
+
+
+def variable_label(name: str, runs: Sequence[Run]) -> str:
+    """Call the lightest mass m1 or m3, where it is that in every draw."""
+    if name == "m_lightest":
+        found = [draws for run in runs if (draws := run.draws(name, "m1", "m3"))]
+        for mass in ("m1", "m3"):
+            if all(np.array_equal(draws[name], draws.get(mass, ())) for draws in found):
+                return axis_label(mass)
+    return axis_label(name)
+
+
+def _draw_density(axes: Axes, name: str, parts: Sequence[NDArray], look: dict[str, Any]) -> None:
+    varying = [part for part in parts if np.ptp(part) > 0]
+    if parts and not varying:
+        axes.axvline(parts[0][0], **look)
+    elif varying and unit_of(name) == "rad":
+        axes.plot(*densities.smooth(np.concatenate(parts), 0, math.tau, periodic=True), **look)
+    elif varying:
+        each = [
+            densities.skewed(x) if unit_of(name) == "eV" else densities.smooth(x, x.min(), x.max())
+            for x in varying
+        ]
+        points, density = densities.mixture(each, [len(x) for x in varying])
+        axes.plot(points, density, **look)
+        axes.fill_between(points, density, color=look["color"], alpha=0.1, linewidth=0)
+
+
+def _frame(axes: Axes, name: str, draws: Sequence[NDArray]) -> None:
+    axes.set_ylim(0, 1.12 * max(axes.dataLim.y1, 1e-300) if np.isfinite(axes.dataLim.y1) else 1)
+    if unit_of(name) == "rad":
+        phase_ticks(axes)
+        return
+    low = min(x.min() for x in draws)
+    high = max(np.quantile(x, 0.98 if unit_of(name) == "eV" else 1) for x in draws)
+    margin = 0.04 * (high - low) or 0.01
+    axes.set_xlim(low - margin, high + margin)
+    axes.locator_params(nbins=5)

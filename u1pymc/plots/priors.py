@@ -1,0 +1,135 @@
+"""What each model expects before the data, beside what was measured."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import FixedLocator, LogLocator, NullLocator
+from numpy.typing import NDArray
+
+from u1pymc.config.observables import OBSERVABLES
+from u1pymc.errors import InputError
+from u1pymc.plots import densities
+from u1pymc.plots.labels import axis_label
+from u1pymc.plots.predictions import phase_ticks
+from u1pymc.plots.runs import Run, curves
+from u1pymc.plots.style import Figure, legend, line, panels, styled
+
+RATIOS = ("mtau_over_me", "mmu_over_me")
+BAND: dict[str, Any] = {"facecolor": "0.8", "edgecolor": "0.55", "linewidth": 0.8}
+
+
+@styled
+def prior_predictive(results: Any) -> Figure:
+    """Plot the prior density of each measured observable, with the measurement as a band.
+
+    Densities are per unit length of the axis as drawn. They count only draws with the run's mass
+    ordering and are not renormalised, so a higher curve at the band means a higher evidence. A last
+    panel shows the two mass ratios together, since one ε has to give both.
+    """
+    runs = curves(results)
+    names = [name for name in OBSERVABLES if any(name in run.measured for run in runs)]
+    if not names:
+        raise InputError("These results hold no measurement. Give files that a run has written.")
+    joint = set(RATIOS) <= set(names)
+    figure, grid = panels(len(names) + joint, 1.9 if len(names) > 3 else 2.5)
+    for axes, name in zip(grid, names, strict=False):
+        _draw_one(axes, name, runs)
+    if joint:
+        _draw_ratios(grid[-1], runs)
+    entries = [(Line2D([], [], **line(k)), run.label) for k, run in enumerate(runs)]
+    legend(figure, [*entries, (Patch(**BAND), r"measured, $1\sigma$")])
+    return figure
+
+
+def _bands(name: str, runs: Sequence[Run]) -> NDArray:
+    return np.unique(np.concatenate([r.measured[name] for r in runs if name in r.measured]), axis=0)
+
+
+def _prior(run: Run, *names: str) -> tuple[NDArray, int]:
+    """Give the prior draws that have the run's ordering, and the number of all."""
+    found = run.draws(*names, "inverted", group="prior")
+    if not all(name in found for name in names):
+        return np.empty((len(names), 0)), 0
+    values, ordering = np.stack([found[name] for name in names]), run.config["ordering"]
+    kept = (found["inverted"] == (ordering == "inverted")) | (ordering == "both")
+    return values[:, kept & np.isfinite(values).all(axis=0)], values.shape[1]
+
+
+def _window(name: str, bands: NDArray) -> tuple[str, float, float]:
+    """Choose an axis's scale and range."""
+    kind = OBSERVABLES[name]
+    if kind.periodic:
+        return "linear", 0, math.tau
+    if kind.high == 1:
+        return "logit", 1e-4, 0.999
+    sizes = np.where(bands[:, 1] > 0, bands[:, 1], bands[:, 2])
+    reach = 30 if kind.unit else 1000
+    return "log", max(sizes.min() / reach, kind.low), min(sizes.max() * reach, kind.high)
+
+
+def _draw_one(axes: Axes, name: str, runs: Sequence[Run]) -> None:
+    bands, periodic = _bands(name, runs), OBSERVABLES[name].periodic
+    scale, low, high = _window(name, bands)
+    axes.set(xscale=scale, xlim=(low, high), xlabel=axis_label(name))
+    transform = axes.xaxis.get_transform()
+    ends = transform.transform(np.array([low, high]))
+    # Smoothing reaches past the window, except where that ends at a physical boundary.
+    free = [low > OBSERVABLES[name].low, high < OBSERVABLES[name].high]
+    start, stop = ends + 0.2 * np.ptp(ends) * np.array([-1, 1]) * free
+    for k, run in enumerate(runs):
+        (values,), total = _prior(run, name)
+        places = transform.transform(values)
+        places = places[(start <= places) & (places <= stop)]
+        if len(np.unique(places)) > 1:
+            points, density = densities.smooth(places, start, stop, periodic)
+            shown = (ends[0] <= points) & (points <= ends[1])
+            points = transform.inverted().transform(points[shown])
+            axes.plot(points, density[shown] * len(places) / total, **line(k))
+    for lower, _, upper in bands:
+        for turn in (-math.tau, 0, math.tau) if periodic else (0,):
+            if max(lower + turn, low) <= min(upper + turn, high):
+                axes.axvspan(max(lower + turn, low), min(upper + turn, high), zorder=0, **BAND)
+    axes.set_ylim(bottom=0)
+    axes.locator_params("y", nbins=4)
+    if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
+        axes.set_ylabel("prior density")
+    _ticks(axes, scale)
+
+
+def _ticks(axes: Axes, scale: str) -> None:
+    if scale == "linear":
+        phase_ticks(axes)
+    elif scale == "logit":
+        axes.xaxis.set_major_locator(FixedLocator([0.001, 0.05, 0.5, 0.99]))
+        axes.xaxis.set_major_formatter("{x:g}")
+    else:
+        axes.xaxis.set_major_locator(LogLocator(numticks=5))
+    axes.xaxis.set_minor_locator(NullLocator())
+
+
+def _draw_ratios(axes: Axes, runs: Sequence[Run]) -> None:
+    x, y = (_bands(name, runs) for name in RATIOS)
+    axes.set(xscale="log", yscale="log", xlabel=axis_label(RATIOS[0]), ylabel=axis_label(RATIOS[1]))
+    (_, *across), (_, *up) = _window(RATIOS[0], x), _window(RATIOS[1], y)
+    edges = np.geomspace(across[0], across[1], 10)
+    for k, run in enumerate(runs):
+        (tau, mu), _ = _prior(run, *RATIOS)
+        slices = [np.digitize(tau, edges) == cell for cell in range(1, len(edges))]
+        rows = [
+            [np.median(tau[s]), *np.quantile(mu[s], [0.16, 0.5, 0.84])]
+            for s in slices
+            if s.sum() >= 10
+        ]
+        if rows:
+            place, lower, median, upper = np.transpose(rows)
+            axes.plot(place, median, **line(k))
+            axes.fill_between(place, lower, upper, color=line(k)["color"], alpha=0.12, linewidth=0)
+    axes.plot(x[0, 1], y[0, 1], "*", color="white", markeredgecolor="black", markersize=9)
+    axes.set(xlim=across, ylim=(up[0], 30 * y[0, 1]))
+    _ticks(axes, "log")
+    axes.yaxis.set_minor_locator(NullLocator())
