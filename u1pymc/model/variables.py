@@ -53,10 +53,11 @@ def charges(name: str, prior: ChargePrior) -> Declared:
     """Declare a field's free charges, as a choice among all their assignments."""
     low, high = prior.span
     first, second = np.tril_indices(high - low + 1)
-    table = np.column_stack([first + low, second + low, np.zeros_like(first)])
-    probability = prior.probability(table[:, 0], table[:, 1])
+    probability = prior.probability(first + low, second + low)
     index = pm.Categorical(f"{name}_assignment", probability / probability.sum())
-    chosen = pt.as_tensor(table)[pt.clip(index, 0, len(table) - 1)]
+    # Arithmetic in place of a look-up, which PyTensor would loop over particle by particle.
+    row = ((pt.sqrt(8.0 * index + 1) - 1) / 2).astype("int64")
+    chosen = pt.stack([row + low, index - row * (row + 1) // 2 + low, 0 * row])
 
     def invert(value: TensorVariable) -> dict[TensorVariable, TensorVariable]:
         n1, n2 = (value[k].astype("int64") - low for k in (0, 1))
@@ -82,7 +83,11 @@ def coefficients(name: str, symmetric: bool, prior: Prior) -> Declared:
         entries = pt.stack([modulus * pt.cos(angle), modulus * pt.sin(angle)], axis=-1)
 
     def invert(value: TensorVariable) -> dict[TensorVariable, TensorVariable]:
-        value = value[UPPER] if symmetric else value
+        value = (
+            pt.stack([value[int(i), int(j)] for i, j in zip(*UPPER, strict=True)])
+            if symmetric
+            else value
+        )
         if prior.coefficients == "gaussian":
             return {entries: value}
         re, im = value[..., 0], value[..., 1]
@@ -90,5 +95,7 @@ def coefficients(name: str, symmetric: bool, prior: Prior) -> Declared:
         inside = pt.clip(size, *prior.modulus_range) if prior.coefficients == "uniform" else size
         return {modulus: inside, angle: pt.arctan2(im, re)}
 
-    matrix = entries[SYMMETRIC] if symmetric else entries
+    matrix = entries
+    if symmetric:
+        matrix = pt.stack([pt.stack([entries[k] for k in row]) for row in SYMMETRIC.tolist()])
     return Declared(pm.Deterministic(name, matrix, dims=MATRIX_DIMS), invert)

@@ -10,20 +10,31 @@ from numpy.typing import NDArray
 from pymc.distributions.shape_utils import change_dist_size
 from pymc.logprob.utils import local_check_parameter_to_ninf_switch
 from pytensor.compile.mode import Mode
-from pytensor.graph import ancestors, rewrite_graph, vectorize_graph
+from pytensor.compile.ops import ViewOp
+from pytensor.graph import Apply, FunctionGraph, ancestors, node_rewriter, vectorize_graph
 from pytensor.graph.rewriting.basic import in2out
 from pytensor.tensor import TensorVariable
+from pytensor.tensor.basic import tensor_copy
 
 NUMPY = Mode(linker="py", optimizer=None)
 """Each Op already works on a whole array, so compiling the graph would only cost seconds."""
+
+
+@node_rewriter([ViewOp, tensor_copy])
+def _skip_copy(graph: FunctionGraph, node: Apply) -> list[TensorVariable]:
+    """Drop the copies that name a quantity, which NumPy mode would make one number at a time."""
+    return [node.inputs[0]]
 
 
 def batched(
     inputs: Sequence[TensorVariable], outputs: Sequence[TensorVariable]
 ) -> Callable[..., list[NDArray]]:
     """Give a function of the inputs, each with a leading axis of particles, as its outputs have."""
+    graph = FunctionGraph(list(inputs), list(outputs), clone=True)
+    # An invalid parameter must give -inf, not an error that stops the whole population.
+    in2out(_skip_copy, local_check_parameter_to_ninf_switch).rewrite(graph)
     stacks = [pt.tensor(dtype=x.dtype, shape=(None, *x.type.shape)) for x in inputs]
-    vectorised = vectorize_graph(list(outputs), dict(zip(inputs, stacks, strict=True)))
+    vectorised = vectorize_graph(graph.outputs, dict(zip(graph.inputs, stacks, strict=True)))
     function = pytensor.function(stacks, vectorised, mode=NUMPY, on_unused_input="ignore")
 
     def evaluate(*values: NDArray) -> list[NDArray]:
@@ -35,12 +46,6 @@ def batched(
         ]
 
     return evaluate
-
-
-def without_checks(logp: TensorVariable) -> TensorVariable:
-    """Make invalid parameters give -inf, and not an error that would stop a whole population."""
-    rewrite = in2out(local_check_parameter_to_ninf_switch)
-    return rewrite_graph(logp, include=(), custom_rewrite=rewrite, clone=False)
 
 
 def named_quantities(model: pm.Model) -> Mapping[str, TensorVariable]:

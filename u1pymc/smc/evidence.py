@@ -40,6 +40,11 @@ class _Stratum:
             for k, rng in enumerate(rngs)
         ]
 
+    @property
+    def tried(self) -> set[float]:
+        """The routes of the latest round, by where they ease."""
+        return {run.route.target.ease_at for run in self.runs}
+
     def estimate(self, ease_at: float | None = None) -> Estimate:
         """Pool the latest round, or its runs along one route."""
         runs = [run for run in self.runs if ease_at in (None, run.route.target.ease_at)]
@@ -53,9 +58,8 @@ class _Stratum:
         )
         self.patience *= growth * self.count / whole_batches(wider)
         self.count = whole_batches(wider)
-        tried = {run.route.target.ease_at for run in self.runs}
-        if len(tried) > 1:
-            low, high = sorted(tried, key=lambda at: self.estimate(at).log_z)
+        if len(self.tried) > 1:
+            low, high = sorted(self.tried, key=lambda at: self.estimate(at).log_z)
             if self.estimate(low).log_z < self.estimate(high).log_z - 2 * self.estimate(high).error:
                 self.options = (high,)
 
@@ -73,7 +77,7 @@ def estimate(
     strata = [_Stratum(part, -math.log(len(parts)), count) for part in parts]
     due = strata = _reachable(target, strata, sampler.runs, seed)
     threads = 1 if target.check else sampler.cores or usable_cores()
-    spent, last = 0, None
+    spent, last, rugged = 0, None, any(len(stratum.tried) > 1 for stratum in strata)
     while True:
         runs = [run for stratum in due for run in stratum.runs]
         run_all(runs, threads, _counter(report, last, len(runs)))
@@ -87,7 +91,7 @@ def estimate(
         if not doubt or growth < 1.5:
             particles = _merged(target, strata, sampler.particles, np.random.default_rng(seed))
             doubt = doubt and f"the budget ended while {doubt}"
-            return Estimate(result.run_log_z, particles, spent, doubt)
+            return Estimate(result.run_log_z, particles, spent, doubt, rugged)
         for stratum in due:
             stratum.grow(growth)
             stratum.prepare(sampler.runs, seed)

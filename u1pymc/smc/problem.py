@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pytensor.graph import graph_replace
 from pytensor.tensor import TensorVariable
 
-from u1pymc.smc.batch import batched, draw_prior, without_checks
+from u1pymc.smc.batch import batched, draw_prior
 from u1pymc.smc.callback import extend
 from u1pymc.smc.target import Target
 
@@ -101,5 +101,5 @@ def _problem(
     logp = graph_replace(model.logp(list(extra)), values, strict=False) + log_jacobian
     sizes = [centre.size for _, (centre, _) in ordered]
     blocks = [size for size in (sizes.count(1), *(n for n in sizes if n > 1)) if size]
-    weight = batched([latent], [without_checks(logp)])
+    weight = batched([latent], [logp])
     return Problem(extend(shortcut and shortcut.target, blocks, weight), latent, values)

@@ -59,7 +59,7 @@ def next_beta(weights: NDArray[np.float64], room: float) -> tuple[float, float]:
 
 
 def next_ease(gain: Callable[[float], NDArray[np.float64]], room: float) -> float:
-    """Give the next fall of the ease from `room`, given the log weights of any fall.
+    """Give the next fall of the ease from `room`, given the log weights of a fall.
 
     The ease falls by a third at most, since a mode with few particles adds little to the length.
     """
