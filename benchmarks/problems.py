@@ -2,25 +2,18 @@
 
 import numpy as np
 
-_WIDE = "data.measurements"
+_SET = "data.measurements"
+_OCTANTS = "[[0.35,25],[0.42,4],[0.47,0],[0.51,2],[0.56,0.5],[0.6,6],[0.66,30]]"
 DATA = {
     "paper": ["data=paper"],
     "neutrino": ["data=paper_neutrino"],
     "nufit": ["data=nufit61"],
     "bound": ["data=nufit60", "data.bounds=[desi]"],
-    "sum": ["data=paper", f"{_WIDE}.sum_m={{value:0.11,sigma:0.01}}"],
-    "range": ["data=paper", f"{_WIDE}.m_beta={{upper:0.06}}", f"{_WIDE}.sin2_theta23=null"],
-    "reactor_limit": [
-        "data=paper",
-        f"{_WIDE}.sin2_theta13=null",
-        f"{_WIDE}.sin2_theta13={{upper:0.05,cl:0.9}}",
-    ],
-    "muon_only": ["data=paper", f"{_WIDE}.mtau_over_me=null"],
-    "table": [
-        "data=paper",
-        f"{_WIDE}.sin2_theta23=null",
-        f"{_WIDE}.sin2_theta23={{table:[[0.35,25],[0.42,4],[0.47,0],[0.51,2],[0.56,0.5],[0.6,6],[0.66,30]]}}",
-    ],
+    "sum": ["data=paper", f"{_SET}.sum_m={{value:0.11,sigma:0.01}}"],
+    "range": ["data=paper", f"{_SET}.m_beta={{upper:0.06}}", f"{_SET}.sin2_theta23=null"],
+    "reactor_limit": ["data=paper", f"{_SET}.sin2_theta13={{upper:0.05,cl:0.9}}"],
+    "muon_only": ["data=paper", f"{_SET}.mtau_over_me=null"],
+    "table": ["data=paper", f"{_SET}.sin2_theta23={{table:{_OCTANTS}}}"],
 }
 PRIORS = (
     [],

@@ -46,7 +46,7 @@ def ranks(truth: dict[str, NDArray], seed: int, effort: Sequence[str] = ()) -> d
     for name, top in MEASURED.items():
         low = BIN ** np.floor(np.log(truth[name]) / np.log(BIN))
         key = f"data.measurements.{name}"
-        overrides += [f"{key}=null", f"{key}={{lower:{low},upper:{min(low * BIN, top)}}}"]
+        overrides += [f"{key}={{range:[{low},{min(low * BIN, top)}]}}"]
     draws = _quantities(dict(infer(resolve([*overrides, *effort]), len).posterior))
     rng = np.random.default_rng(seed)
     return {

@@ -1,0 +1,26 @@
+"""Real runs, without the result file."""
+
+import math
+from functools import cache
+
+from u1pymc.config.compose import resolve
+from u1pymc.inference import infer
+
+MEASURED = ("r", "sin2_theta12", "sin2_theta23", "sin2_theta13", "mmu_over_me", "mtau_over_me")
+NO_DATA = " ".join(f"data.measurements.{name}=null" for name in MEASURED)
+
+
+@cache
+def outcome(line):
+    return infer(resolve(line.split()), len)
+
+
+def assert_agrees(found, log_z, error=0.0, sigmas=4):
+    """The quoted errors are the scatter of independent runs, so they are the tolerance."""
+    assert not found.unconverged
+    assert abs(found.log_evidence - log_z) <= sigmas * math.hypot(found.log_evidence_error, error)
+
+
+def assert_same(first, second):
+    a, b = outcome(first), outcome(second)
+    assert_agrees(a, b.log_evidence, b.log_evidence_error)

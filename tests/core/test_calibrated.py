@@ -1,0 +1,29 @@
+"""Quick, seeded versions of the calibration benchmarks."""
+
+import numpy as np
+from runs import outcome
+from scipy import stats
+
+from benchmarks import calibration, sbc
+from benchmarks.problems import problem
+
+
+def test_quoted_errors_are_the_scatter_between_seeds():
+    runs = [
+        outcome(f"model=H seed={seed} sampler.particles=128 sampler.draws=10") for seed in range(30)
+    ]
+    log_z, error = np.array([(x.log_evidence, x.log_evidence_error) for x in runs]).T
+    assert 0.65 < np.std((log_z - log_z.mean()) / error) < 1.45
+
+
+def test_random_problems_agree_with_other_coordinates():
+    checks = [calibration.check(problem(number), 5e6) for number in (2, 6, 8, 12, 13, 18, 29, 30)]
+    pulls = np.array([check.pull for check in checks])
+    assert np.abs(pulls).max() < 4 and stats.chi2(len(pulls)).sf(pulls @ pulls) > 1e-3
+
+
+def test_true_values_rank_uniformly_in_their_posteriors():
+    effort = ["sampler.runs=8", "sampler.particles=64", "sampler.precision=0.5", "sampler.draws=50"]
+    found = [sbc.ranks(truth, seed, effort) for seed, truth in enumerate(sbc.truths(40))]
+    for name in found[0]:
+        assert stats.kstest([ranks[name] for ranks in found], "uniform").pvalue > 1e-3
