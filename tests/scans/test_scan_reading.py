@@ -123,7 +123,7 @@ def test_a_ranking_serves_as_a_list(landscape, cli):
     [
         ("prior.eps0=1", "new scan"),
         ("prior.lambda=-1", "prior.lambda=-1 must"),
-        ({"singlet": lambda n1, n2: 1.0}, "Normalise"),
+        ({"singlet": lambda n1, n2: 100.0}, "Normalise"),
         ({"neutrino": lambda n1, n2: 0.0}, "does not vary"),
     ],
 )

@@ -17,9 +17,16 @@ def main(arguments: list[str]) -> int:
     options = parser.parse_intermixed_args(arguments)
 
     from u1pymc import plots
-    from u1pymc.results.gathering import gather
+    from u1pymc.results.gathering import gather, split_scans
 
-    runs, notes = gather(options.paths)
+    scans, paths = split_scans(options.paths)
+    stems = [scan.stem for scan in scans]
+    for number, scan in enumerate(scans, 1):
+        name = f"maps-{scan.stem}" + f"-{number}" * (stems.count(scan.stem) > 1)
+        print(*plots.save(plots.scan_maps(scan), options.out / name), sep="\n", flush=True)
+    if not paths:
+        return 0
+    runs, notes = gather(paths)
     for note in notes:
         say(f"Note: {note}")
     for name, figure in plots.suitable([run.path for run in runs], options.reference):

@@ -9,6 +9,7 @@ from u1pymc.plots.predictions import posteriors
 from u1pymc.plots.priors import prior_predictive
 from u1pymc.plots.profiles import fixed_epsilon
 from u1pymc.plots.regions import contours
+from u1pymc.plots.scan import scan_maps
 from u1pymc.plots.style import save
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "posteriors",
     "prior_predictive",
     "save",
+    "scan_maps",
     "sensitivity",
     "suitable",
 ]

@@ -41,6 +41,18 @@ def lone_scan(results: Any) -> Source | None:
     return only if readable and read_attrs(only)["kind"] == "scan" else None
 
 
+def split_scans(paths: Sequence[str]) -> tuple[list[Path], list[str]]:
+    """Give the scans among some files and folders, and the paths that hold anything else."""
+    scans, rest = [], []
+    for path in paths:
+        place = Path(path).expanduser()
+        files = _files(place) if os.path.isdir(place) else [place]
+        scans += (found := [file for file in files if lone_scan(file)])
+        if not found or found != files:
+            rest.append(path)
+    return list(dict.fromkeys(scans)), rest
+
+
 def data_differences(first: Header, second: Header) -> list[str]:
     """Say, line by line, how the data of two runs differ."""
     one, other = first.description, second.description
@@ -59,8 +71,12 @@ def different_data(first: Header, second: Header, remedy: str) -> InputError:
     return InputError("\n".join([opening, *data_differences(first, second), remedy]))
 
 
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*.nc") if not path.name.startswith("."))
+
+
 def _read_folder(folder: Path, notes: list[str]) -> list[Header]:
-    files = sorted(path for path in folder.glob("*.nc") if not path.name.startswith("."))
+    files = _files(folder)
     runs = [parse_header(attrs) for attrs in map(read_attrs, files) if attrs["kind"] == "run"]
     if not runs:
         raise InputError(f"{folder} holds no run's result (.nc). Give a folder that does.")
