@@ -47,7 +47,7 @@ def test_other_settings_are_refused(tmp_path, capsys):
         ({"value": 1.7, "error": 0.4}, Number(1.2, 0.3), "-1.0σ", "agrees"),
         ({"value": 1.3, "error": 0.2}, Number(0.7), "-3.0σ", "differs"),
         ({"range": [1, 2.5], "error": 0.2}, Number(2.0, 0.1), "within", "agrees"),
-        ({"range": [-math.inf, 0]}, Number(0.3, 0.1), "+3.0σ", "differs"),
+        ({"range": [-math.inf, 0]}, Number(0.3, 0.1), "", "differs"),
         ({"range": [0.8, 1]}, Number(0.5), "", "differs"),
         ({"range": [0, 1]}, Number(math.nan), "", "cannot tell"),
         ({"text": "H′"}, "H", "", "differs"),
@@ -59,9 +59,9 @@ def test_differences_are_in_sigma(stated, ours, difference, verdict):
 
 
 def passing_by_count(epsilon, size, rng):
-    """Count draws of Aμτ that pass the 3σ cuts, with LAPACK and none of the product."""
+    """Count draws of H that pass the 3σ cuts, with LAPACK and none of the product."""
     y = rng.uniform(0.5, 2, (2, size, 3, 3)) * np.exp(2j * np.pi * rng.random((2, size, 3, 3)))
-    left, right = epsilon ** np.array([1, 0, 0])[:, None], epsilon ** np.array([3, 2, 0])
+    left, right = epsilon ** np.array([2, 1, 0])[:, None], epsilon ** np.array([5, 3, 0])
     neutrino = (np.triu(y[1]) + np.triu(y[1], 1).mT) * left * left.T
     m2, u_nu = np.linalg.eigh(neutrino @ neutrino.conj().mT)
     r = (m2[:, 1] - m2[:, 0]) / (m2[:, 2] - m2[:, 0])
@@ -75,9 +75,9 @@ def passing_by_count(epsilon, size, rng):
 
 
 def test_the_earlier_method_is_a_plain_count_of_prior_draws(tmp_path):
-    rng, size, batches = np.random.default_rng(0), 100_000, 16
-    count = sum(passing_by_count(0.3, size, rng) for _ in range(batches))
-    run = Study(tmp_path, ["sampler.precision=0.05", "sampler.particles=512"])["Amutau cuts eps0.3"]
+    rng, size, batches = np.random.default_rng(0), 100_000, 8
+    count = sum(passing_by_count(0.4, size, rng) for _ in range(batches))
+    run = Study(tmp_path, ["sampler.precision=0.05", "sampler.particles=512"])["H cuts eps0.4"]
     fraction = plots.fixed_epsilon(u1pymc.load(run.path)).axes[0].lines[0].get_ydata()[0]
     error = math.hypot(run.error, count**-0.5)
     assert math.log(fraction * size * batches / count) == pytest.approx(0, abs=3 * error)

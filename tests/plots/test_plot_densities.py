@@ -43,7 +43,7 @@ def test_contours_hold_their_share_of_fresh_draws(thickness):
     y = np.logaddexp(0, x) + thickness * noise
     surface = densities.surface(x[:20_000], y[:20_000])
     straight = (surface.y - np.logaddexp(0, surface.x)) / thickness
-    mesh = surface.x[::2, ::2].ravel(), straight[::2, ::2].ravel()
-    fresh = griddata(mesh, surface.density[::2, ::2].ravel(), (x[20_000:], noise[20_000:]))
+    mesh = surface.x[::3, ::3].ravel(), straight[::3, ::3].ravel()
+    fresh = griddata(mesh, surface.density[::3, ::3].ravel(), (x[20_000:], noise[20_000:]))
     shares = [np.mean(fresh >= level) for level in densities.levels([surface])]
     assert shares == pytest.approx([0.683, 0.954], abs=0.03)

@@ -15,6 +15,12 @@ from u1pymc.results.reading import container
 pytestmark = pytest.mark.filterwarnings("error::UserWarning:matplotlib", "error::RuntimeWarning")
 
 
+@pytest.fixture(autouse=True)
+def no_missing_glyphs(caplog):
+    yield
+    assert not [record for record in caplog.get_records("call") if "glyph" in record.message]
+
+
 def words(figure):
     figure.savefig(io.BytesIO(), format="png", dpi=30)
     return "|".join(text.get_text() for text in figure.findobj(Text))

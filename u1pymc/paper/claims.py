@@ -26,7 +26,7 @@ class Claim:
     paper: str
     ours: str
     sigmas: float | None
-    """Ours less the paper's, over their errors in quadrature. None where that has no meaning."""
+    """Ours less the paper's, over their errors in quadrature. None if the paper gives none."""
     verdict: str
     """`agrees`, `differs`, or `cannot tell` where the draws are too few."""
     headline: bool
@@ -67,16 +67,18 @@ def judge(section: str, entry: dict[str, Any], ours: Number | str) -> Claim:
         error = math.hypot(entry.get("error", 0), ours.error)
         sigmas = gap / error if error else None if gap else 0.0
         verdict = "agrees" if sigmas is not None and abs(sigmas) <= TOLERANCE else "differs"
+        if gap and "error" not in entry:
+            sigmas = None
         paper, text = _stated(entry), with_error(*ours) if ours.error else f"{ours.value:.2f}"
     about = section, entry["where"], entry["statement"]
     return Claim(*about, paper, text, sigmas, verdict, entry.get("headline", False))
 
 
 def _stated(entry: dict[str, Any]) -> str:
+    low, high = entry.get("range", (0, 0))
     if "value" in entry:
-        return f"{entry['value']:g} ± {entry['error']:g}"
-    low, high = entry["range"]
-    if math.isinf(low) or math.isinf(high):
+        words = f"{entry['value']} ± {entry['error']}"
+    elif math.isinf(low) or math.isinf(high):
         words = f"below {high:g}" if math.isinf(low) else f"above {low:g}"
     else:
         words = f"{low:g} to {high:g}"

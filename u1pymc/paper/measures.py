@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.interpolate import CubicSpline
 
 import u1pymc
 from u1pymc.paper.study import EARLIER, FIXED, GRID, Study
@@ -55,11 +56,13 @@ def best_by_cuts(study: Study, low: float, high: float) -> str:
 
 
 def crossing(study: Study) -> Number:
-    """Find the ε above which H passes the cuts more often than Aμτ."""
+    """Find the ε above which H passes the cuts more often than Aμτ, by interpolation."""
     logs, errors = np.transpose([log_b(study, *_cut(("H", "Amutau"), x)) for x in GRID])
     k = int(np.clip(np.argmax(logs > 0), 1, None))
     slope = (logs[k] - logs[k - 1]) / (GRID[k] - GRID[k - 1])
-    return Number(GRID[k] - logs[k] / slope, errors[k - 1 : k + 1].mean() / abs(slope))
+    straight, roots = GRID[k] - logs[k] / slope, CubicSpline(GRID, logs).roots()
+    curved = roots[abs(roots - straight).argmin()]
+    return Number(curved, math.hypot(errors[k - 1 : k + 1].mean() / slope, curved - straight))
 
 
 def beaten_by_cuts(study: Study, label: str) -> Number:

@@ -1,8 +1,8 @@
 # What the text of arXiv:1403.4528 states, by section of the report. No run reads this file.
 #
 # A statement has a `value`, a `range` or a `text`. Where the paper gives `words` for a number,
-# the range is our reading of them, by its Table 1 where that applies. `error` is the paper's 0.2
-# on a log Bayes factor, or half the last digit of a number that it gives without an error.
+# the value or range is our reading, by its Table 1 where that applies. `error` is the paper's 0.2
+# on a log Bayes factor, or half the last step of a number that it gives without an error.
 # `ours` is a function of measures.py and its arguments; study.py explains the names of runs.
 
 epsilon:
@@ -75,6 +75,7 @@ comparison:
   - where: III.4
     statement: Change in log Z of H′ as the errors on the mass ratios go from 3% to 5%
     <<: *none
+    words: insensitive
     ours: [log_b, Hprime errors5, Hprime errors3]
   - where: V
     statement: log B of normal against inverted ordering, in A′
@@ -243,6 +244,7 @@ sensitivity:
   - where: IV.3
     statement: Change in log Z of A_G from λ = 1 to 3
     <<: *none
+    words: does not really depend
     ours: [log_b, AG lambda3, AG lambda1]
   - where: IV.3
     statement: Change in log Z of A_G from λ = 1 to 3, flat ε
@@ -251,10 +253,12 @@ sensitivity:
   - where: IV.3
     statement: Change in log Z of A_G from n_max = 7 to 15
     <<: *none
+    words: relatively unaffected
     ours: [log_b, AG nmax15, AG nmax7]
   - where: IV.3
     statement: Change in log Z of H_G from λ = 1 to 3
     <<: *none
+    words: very small
     ours: [log_b, HG lambda3, HG lambda1]
   - where: IV.3
     statement: Change in log Z of H_G with λ = 3 for the doublets only
@@ -290,6 +294,7 @@ forecasts:
   - where: V
     statement: Change in log B of H′ against A′ from an exact sin²θ₁₃ at today's best value
     <<: *none
+    words: can not further discriminate
     ours: [update, sin2_theta13, [0.0227]]
 
 cuts:

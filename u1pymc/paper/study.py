@@ -14,8 +14,8 @@ from u1pymc.running import is_done, output_path
 
 FIXED = ("A", "Amutau", "H", "Aprime", "Hprime")
 EARLIER = ("A", "Amutau", "H")
-GRID = (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6)
-"""The values of ε at which the earlier method is tried."""
+GRID = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
+"""The values of ε for the earlier method. Below them H passes so rarely that it takes minutes."""
 CUT = 3
 """The half-width of a cut, in σ."""
 SAMPLERS = {

@@ -7,7 +7,7 @@ from typing import Any
 from u1pymc.config.spec import FIELDS
 from u1pymc.plots.corner import charges
 from u1pymc.plots.densities import FEWEST
-from u1pymc.plots.evidences import bayes_factors, sensitivity
+from u1pymc.plots.evidences import bayes_factors, contests, sensitivity
 from u1pymc.plots.expansion import epsilon
 from u1pymc.plots.predictions import posteriors
 from u1pymc.plots.priors import prior_predictive
@@ -15,7 +15,6 @@ from u1pymc.plots.profiles import fixed_epsilon, has_fixed_epsilon
 from u1pymc.plots.regions import contours
 from u1pymc.plots.runs import Run, collect, headers
 from u1pymc.plots.style import Figure
-from u1pymc.results.comparison import tabulate
 from u1pymc.results.text import slug
 
 PER_FIGURE = 6
@@ -33,10 +32,9 @@ def suitable(results: Any, reference: str | None = None) -> Iterator[tuple[str, 
 
 def _figures(runs: Sequence[Run], reference: str | None) -> Iterator[tuple[str, Figure]]:
     heads = headers(runs)
-    tables = tabulate(heads, reference, by_data=True).tables
-    if any(len(table.rows) > 1 for table in tables):
+    if tables := contests(heads, reference):
         yield "bayes_factors", bayes_factors(runs, reference)
-        if len(tables) > len({run.data_hash for run in runs}):
+        if len(tables) > len({table.data for table in tables}):
             yield "sensitivity", sensitivity(runs, reference)
     if any(not header.excluded and not has_fixed_epsilon(header) for header in heads):
         yield "epsilon", epsilon(runs)

@@ -57,7 +57,7 @@ def charges(result: Any) -> Figure:
                 _draw_joint(axes, x, y, norm)
                 _frame(axes.yaxis, y, column == 0)
             _frame(axes.xaxis, x, row == size - 1)
-    _draw_key(figure.add_subplot(grid[0, -1]), norm, run.label)
+    _draw_key(figure.add_subplot(grid[0, -1]), norm, run.label, 0.3 if size == 2 else -0.1)
     return figure
 
 
@@ -102,10 +102,10 @@ def _frame(axis: Axis, variable: Variable, labelled: bool) -> None:
     axis.set_label_text(variable.label if labelled else "", fontsize=11)
 
 
-def _draw_key(axes: Axes, norm: Normalize, label: str) -> None:
+def _draw_key(axes: Axes, norm: Normalize, label: str, left: float) -> None:
     axes.set_axis_off()
     axes.text(1, 1, label, ha="right", va="top", fontsize=13, in_layout=False)
-    place = axes.inset_axes((-0.1, 0.45, 1.1, 0.11), in_layout=False)
+    place = axes.inset_axes((left, 0.45, 1 - left, 0.11), in_layout=False)
     colours = ScalarMappable(norm, COLOUR_MAP)
     bar = axes.figure.colorbar(colours, cax=place, orientation="horizontal", extend="min")
     bar.set_label(r"$\log_{10}$ probability", fontsize=9)

@@ -13,9 +13,10 @@ from matplotlib.patches import Patch
 from u1pymc.errors import InputError
 from u1pymc.plots.labels import model_label, setting_label
 from u1pymc.plots.rows import offsets, row_figure
-from u1pymc.plots.runs import collect, data_labels, headers
+from u1pymc.plots.runs import collect, headers
 from u1pymc.plots.style import COLOURS, GREY, Figure, legend, point, styled
 from u1pymc.results.comparison import JEFFREYS, Table, tabulate
+from u1pymc.results.reading import Header
 
 HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\")
 
@@ -36,7 +37,7 @@ def bayes_factors(results: Any, reference: str | None = None) -> Figure:
     """Plot log Bayes factors as bars, with their errors and the Jeffreys scale.
 
     Each data set or setting that `compare` would give a table has a colour. The default
-    `reference` is the best model of the first.
+    `reference` is the best model of the largest table.
     """
     factors, against = _factors(results, reference)
     models, settings = _distinct(factors, "model"), _distinct(factors, "setting")
@@ -60,8 +61,6 @@ def sensitivity(results: Any, reference: str | None = None) -> Figure:
     """Plot how log Bayes factors depend on the priors: a row for each setting of a sweep."""
     factors, against = _factors(results, reference)
     factors = [factor for factor in factors if not factor.is_reference]
-    if not factors:
-        raise InputError("sensitivity needs two models or more, on the same data and settings.")
     models, settings = _distinct(factors, "model"), _distinct(factors, "setting")
     figure, axes = row_figure(settings, len(models))
     for factor in factors:
@@ -73,6 +72,12 @@ def sensitivity(results: Any, reference: str | None = None) -> Figure:
     _frame(axes, factors, against)
     legend(figure, [(Line2D([], [], ls="", **point(k)), name) for k, name in enumerate(models)])
     return figure
+
+
+def contests(heads: Sequence[Header], reference: str | None) -> list[Table]:
+    """Give those tables of a comparison that hold a Bayes factor."""
+    tables = tabulate(heads, reference, by_data=True).tables
+    return [t for t in tables if len(t.rows) > 1 and math.isfinite(t.rows[0]["log_evidence"])]
 
 
 def jeffreys_lines(axis: Axis) -> None:
@@ -97,12 +102,14 @@ def _factors(results: Any, reference: str | None) -> tuple[list[Factor], str]:
     """Give the factors in the order of the results, and the label of the usual reference."""
     runs = collect(results)
     heads = headers(runs)
-    tables = tabulate(heads, reference, by_data=True).tables
+    tables = contests(heads, reference)
+    if not tables:
+        raise InputError("A Bayes factor needs two models or more, on the same data and settings.")
     if reference is None:
-        tables = tabulate(heads, tables[0].rows[0]["reference"], by_data=True).tables
+        tables = contests(heads, max(tables, key=lambda t: len(t.rows)).rows[0]["reference"])
     bases = [_row_label(t, _base(t)) for t in tables]
     against = Counter(bases).most_common(1)[0][0]
-    names = _setting_labels(tables) if len(tables) > 1 else [data_labels(runs)[runs[0].data_hash]]
+    names = _setting_labels(tables)
     order = list(dict.fromkeys(header.model for header in heads))
     factors = [
         Factor(
@@ -138,7 +145,8 @@ def _setting_labels(tables: Sequence[Table]) -> list[str]:
     usual = {("prior.coefficients", "gaussian"), ("prior.charges", "geometric")}
     usual |= {("prior.charges", "uniform")} if any(k == "prior.n_max" for k, _ in shared) else set()
     brief = [{k: v for k, v in t.setting.items() if (k, v) not in usual} for t in tables]
-    return [setting_label(own or t.setting) for own, t in zip(brief, tables, strict=True)]
+    pairs = zip(brief, tables, strict=True)
+    return [setting_label(own or t.setting or {"data": t.data}) for own, t in pairs]
 
 
 def _distinct(factors: Sequence[Factor], field: str) -> list[str]:

@@ -85,6 +85,10 @@ def _draw(axes: Axes, curve: Any, kind: str) -> list[tuple[Artist, str]]:
     x, log_b, error = curve.index, curve["log_bayes_factor"], curve["log_bayes_factor_error"]
     known = log_b.where(np.isfinite(log_b))
     axes.fill_between(x, known - error, known + error, color=COLOURS[0], alpha=0.25, linewidth=0)
+    alone = known.notna() & known.shift(1).isna() & known.shift(-1).isna()
+    axes.vlines(
+        x[alone], (known - error)[alone], (known + error)[alone], COLOURS[0], alpha=0.25, lw=3
+    )
     (drawn,) = axes.plot(x, known, color=COLOURS[0], marker=".", markersize=2.5)
     entries: list[tuple[Artist, str]] = [(drawn, kind)]
     look: dict[str, Any] = {"color": COLOURS[0], "linestyle": "", "markersize": 4, "mfc": "white"}

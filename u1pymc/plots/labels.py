@@ -11,8 +11,8 @@ SHIPPED = {
     ("A", "A"): "$A$",
     ("Amutau", "Aμτ"): r"$A_{\mu\tau}$",
     ("H", "H"): "$H$",
-    ("Aprime", "A′"): "$A$\u200a′",
-    ("Hprime", "H′"): "$H$\u200a′",
+    ("Aprime", "A′"): "$A$′",
+    ("Hprime", "H′"): r"$H\hspace{0.06}$′",
     ("AG", "A_G"): r"$\mathcal{A}_\mathrm{G}$",
     ("HG", "H_G"): r"$\mathcal{H}_\mathrm{G}$",
 }
@@ -58,7 +58,7 @@ def _assignment(key: str, value: Value) -> str:
     if key in SYMBOLS and not isinstance(value, str):
         return f"${SYMBOLS[key]}={_number(value)}$"
     if key in NOUNS:
-        return text(f"{value} {key.removeprefix('prior.')}")
+        return text(f"{value} {key.removeprefix('prior.')}" + "s" * (value == "both"))
     if key == "model.mechanism":
         return str(value).capitalize().replace("Seesaw", "see-saw")
     return text(f"{key.removeprefix('model.').removeprefix('prior.')} = {value}")

@@ -105,10 +105,10 @@ def _ticks(axes: Axes, scale: str) -> None:
     if scale == "linear":
         phase_ticks(axes)
     elif scale == "logit":
-        axes.xaxis.set_major_locator(FixedLocator([0.001, 0.05, 0.5, 0.99]))
+        axes.xaxis.set_major_locator(FixedLocator([0.01, 0.5, 0.99]))
         axes.xaxis.set_major_formatter("{x:g}")
     else:
-        axes.xaxis.set_major_locator(LogLocator(numticks=5))
+        axes.xaxis.set_major_locator(LogLocator(numticks=4))
     axes.xaxis.set_minor_locator(NullLocator())
 
 

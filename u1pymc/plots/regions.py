@@ -22,7 +22,7 @@ def contours(results: Any, x: str = "m_lightest", y: Sequence[str] = MASSES) -> 
     """Plot the 1σ and 2σ regions of `x` against each of `y`.
 
     They are the smallest that hold 68.3% and 95.4% of the posterior, on the axes as drawn:
-    masses are logarithmic. Bars above a panel repeat their extent in `x`. A model that fixes a
+    masses are logarithmic. Bars atop a panel repeat their extent in `x`. A model that fixes a
     variable is left out of its panel.
     """
     runs = curves(results)
@@ -75,11 +75,14 @@ def _draw_regions(axes: Axes, parts: Sequence[NDArray], look: dict[str, Any]) ->
 
 
 def _draw_extents(axes: Axes, regions: Sequence[Sequence[NDArray]]) -> None:
-    """Repeat each region's horizontal extent above the panel, since thin bands hide each other."""
-    look: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "clip_on": False}
+    """Repeat each region's horizontal extent at the top, since thin bands hide each other."""
+    look: dict[str, Any] = {"transform": axes.get_xaxis_transform()}
+    room, scale = min(0.04 * len(regions), 0.4), axes.yaxis.get_transform()
+    low, high = scale.transform(np.array(axes.get_ylim()))
+    axes.set_ylim(*scale.inverted().transform(np.array([low, low + (high - low) / (1 - room)])))
     for k, own in enumerate(regions):
         for points, width in zip(own, (3.2, 1.0), strict=False):
-            ends, height = (points[:, 0].min(), points[:, 0].max()), 1.03 + 0.035 * k
+            ends, height = (points[:, 0].min(), points[:, 0].max()), 0.96 - room * k / len(regions)
             axes.hlines(height, *ends, colors=line(k)["color"], linewidth=width, **look)
 
 

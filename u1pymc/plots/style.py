@@ -99,7 +99,8 @@ def point(index: int) -> dict[str, Any]:
 
 def legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
     """Set a legend above the panels, in as many columns as fit, and make room for it."""
-    for columns in range(len(entries), 0, -1):
+    for rows in range(1, len(entries) + 1):
+        columns = -(-len(entries) // rows)
         handles = [handle for handle, _ in entries]
         box = figure.legend(
             handles, [" "] * len(handles), loc="outside upper center", ncols=columns
