@@ -6,7 +6,7 @@ from u1pymc import plots
 from u1pymc.paper.study import EARLIER, FIXED, GRID, Study
 from u1pymc.plots.style import Figure
 
-CHARGE_PRIORS = ("lambda1", "lambda2", "lambda3", "nmax7", "nmax15")
+CHARGE_PRIORS = ("lambda1", "lambda3", "nmax7", "nmax15")
 
 
 def figures(study: Study) -> Iterator[tuple[str, Figure]]:
@@ -25,7 +25,7 @@ def figures(study: Study) -> Iterator[tuple[str, Figure]]:
     settings = ["plain", "flat", "uniform", "neutrino plain", "neutrino small_eps0"]
     yield "sensitivity_fixed", plots.sensitivity(_each(study, FIXED, settings), "Aprime")
     settings = [f"{prior} {shape}" for prior in CHARGE_PRIORS for shape in ("", "flat")]
-    free = _each(study, ("AG", "HG"), [*settings, "small_eps0", "uniform"])
+    free = _each(study, ("AG", "HG"), [*settings, "plain", "flat", "small_eps0", "uniform"])
     yield "sensitivity_free", plots.sensitivity(free, "AG")
 
     yield "forecast_delta", plots.forecast(hierarchy, anarchy, "delta_cp")

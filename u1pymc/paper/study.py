@@ -34,7 +34,7 @@ VARIANTS = {
     "wide_doublets": ["prior.doublet.lambda=3"],
     "wide_singlets": ["prior.singlet.lambda=3"],
     "sum_m": ["data.measurements.sum_m={value:0.1,sigma:0.001}"],
-    **{f"lambda{mean}": [f"prior.lambda={mean}"] for mean in (1, 2, 3)},
+    **{f"lambda{mean}": [f"prior.lambda={mean}"] for mean in (1, 3)},
     **{f"nmax{n}": ["prior.charges=uniform", f"prior.n_max={n}"] for n in (7, 15)},
     **{f"eps{x}": [f"prior.epsilon={x}"] for x in GRID},
 }
