@@ -21,8 +21,9 @@ CASES = [
     "model=HG",
     "model=H data=nufit61 data.bounds=[desi] ordering=inverted prior.coefficients=lognormal",
     "model=H model.mechanism=dirac model.charges.neutrino=free prior.epsilon=0.3",
-    "model=H model.mechanism=seesaw model.charges.neutrino=[1,-1,0] model.negative_powers=conjugate "
-    "data.measurements.m_ee={upper:0.01,cl:0.9} data.measurements.alpha21={value:1,sigma:0.5}",
+    "model=H model.mechanism=seesaw model.charges.neutrino=[1,-1,0] "
+    "model.negative_powers=conjugate data.measurements.m_ee={upper:0.01,cl:0.9} "
+    "data.measurements.alpha21={value:1,sigma:0.5}",
 ]
 
 

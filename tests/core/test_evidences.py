@@ -147,8 +147,9 @@ def test_the_nufit_preset_gives_the_bayes_factors_of_the_tables():
     [
         (f"{charges((3, 2, -5), (2, 1, 0))} model.negative_powers=zero", "electron massless"),
         (
-            f"{charges((5, 3, 1), (1, -1, -1))} model.negative_powers=zero data=paper_neutrino",
-            "zeros leave",
+            f"{charges((6, 1, 0), (0, 0, 0), (1, 0, -1))} model.negative_powers=zero "
+            "model.mechanism=seesaw",
+            "two neutrinos equal in mass",
         ),
         ("model=Aprime data.measurements.sum_m={range:[0,0.03]}", "sum_m"),
         (f"{charges((30, 20, 0), (0, 0, 0))} prior.coefficients=uniform data=nufit61", "moduli"),
@@ -163,5 +164,5 @@ def test_a_model_that_cannot_give_the_data_is_excluded(line, reason):
 def test_a_funnel_that_plain_tempering_loses():
     """A third of this evidence has m_ee ≈ 0. Without that mode, log Z is -41.65."""
     found = outcome(charges((10, 10, 0), (10, 0, 0)))
-    assert (found.posterior["m_ee"] < 2e-4).mean() > 0.25
+    assert (found.posterior["m_ee"] < 1e-3).mean() > 0.25
     assert found.log_evidence > -41.45

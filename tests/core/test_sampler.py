@@ -109,7 +109,10 @@ def test_sampling_goes_on_until_the_precision_is_met():
     ("line", "words"),
     [
         ("model=Aprime sampler.precision=0.001", "above the 0.001 asked for"),
-        ("model=A sampler.coordinates=direct sampler.particles=32", "the runs disagreed"),
+        (
+            "model=A prior.epsilon=0.6 sampler.coordinates=direct sampler.particles=32",
+            "the runs disagreed",
+        ),
     ],
 )
 def test_a_spent_budget_is_reported(line, words):

@@ -49,7 +49,7 @@ def _rise(excess: NDArray, length: float, most: float) -> float:
 
 
 def next_beta(weights: NDArray[np.float64], room: float) -> tuple[float, float]:
-    """Give the next rise in β, at most `room`, and the power p of progress that spreads it evenly."""
+    """Give the next rise in β, at most `room`, and the power that spreads it evenly."""
     excess = weights - weights.max()
     length = _length(excess, room)
     rise = room if length < 1.2 * STAGE_LENGTH else _rise(excess, STAGE_LENGTH, room)
