@@ -38,7 +38,7 @@ def minimum(*numbers: Any) -> Real:
     return reduce(lambda a, b: where(a > b, b, a), numbers)
 
 
-def ascending(numbers: Sequence[Real]) -> tuple[Real, Real, Real]:
+def ascending(numbers: Iterable[Real]) -> tuple[Real, Real, Real]:
     """Sort three numbers."""
     a, b, c = numbers
     return minimum(a, b, c), maximum(minimum(a, b), minimum(maximum(a, b), c)), maximum(a, b, c)
@@ -64,7 +64,10 @@ def floor(x: Real) -> Real:
 
 
 def _series(x: Real, coefficients: Sequence[float]) -> Real:
-    return reduce(lambda tail, c: tail * x + c, coefficients[-2::-1], coefficients[-1])  # type: ignore[arg-type]
+    result: Any = coefficients[-1]
+    for coefficient in coefficients[-2::-1]:
+        result = result * x + coefficient
+    return result
 
 
 def exp(x: Real) -> Real:

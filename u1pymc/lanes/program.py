@@ -24,7 +24,7 @@ class Slot:
 
     def load(self, work: Rows, constants: Constants) -> Any:
         """Read the quantity."""
-        parts = np.frompyfunc(work.__getitem__, 1, 1)(self.rows)
+        parts: Any = np.frompyfunc(work.__getitem__, 1, 1)(self.rows)
         return (
             np.frompyfunc(Complex, 2, 1)(*np.moveaxis(parts, -1, 0)) if self.is_complex else parts
         )
@@ -35,7 +35,7 @@ class Slot:
         if self.is_complex:
             parts = np.array([(z.re, z.im) for z in parts], dtype=object)
         for row, part in zip(self.rows.flat, parts.flat, strict=True):
-            work[row] = part
+            work[int(row)] = part
 
 
 @dataclass(frozen=True, eq=False)

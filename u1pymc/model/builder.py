@@ -102,5 +102,7 @@ def _finish(spec: Spec, named: Mapping[str, TensorVariable]) -> None:
             "epsilon", pt.constant(np.float64(spec.prior.epsilon))
         )
     given[s.LOG_EPSILON] = pt.log(given[s.LOG_EPSILON])
-    parameters = {slot: np.array(x) if isinstance(x, tuple) else x for slot, x in given.items()}
+    parameters = {
+        slot: pt.as_tensor(np.array(x) if isinstance(x, tuple) else x) for slot, x in given.items()
+    }
     graph.observe(spec, graph.predict(spec, parameters))

@@ -89,4 +89,4 @@ def _remainder(
     op = Compiled(
         "LogLikelihood", chosen, [s.OBSERVED[x] for x in names], [s.LOG_WEIGHT], constants
     )
-    return op(*(predictions[x] for x in names))
+    return op(*(predictions[x] for x in names))[0]

@@ -43,6 +43,10 @@ class Compiled(Op):
     def __str__(self) -> str:
         return self.name
 
+    def __call__(self, *inputs: Any, **options: Any) -> Any:
+        """Give the targets as a list, even if there is one."""
+        return super().__call__(*inputs, return_list=True, **options)
+
     def make_node(self, *inputs: Any) -> Apply:
         """Give each output the leading axes of the inputs."""
         tensors = [pt.as_tensor(x).astype("float64") for x in inputs]

@@ -60,7 +60,8 @@ def _direction(latent: Array, vectors: Array, cost: Array, gap: Real | float) ->
     size = len(latent)
     weighted = vectors.conj().T * cost
     form = {(i, j): weighted[i] @ vectors[:, j] for i in range(size) for j in range(i + 1)}
-    pivots, shear = [], {}
+    pivots: list[Real] = []
+    shear = {}
     for i in reversed(range(size)):
         pivots.insert(0, maximum(form[i, i].re, 0) + 1)
         for j in range(i):

@@ -11,17 +11,17 @@ from pymc.distributions.shape_utils import change_dist_size
 from pymc.logprob.utils import local_check_parameter_to_ninf_switch
 from pytensor.compile.mode import Mode
 from pytensor.compile.ops import ViewOp
-from pytensor.graph import Apply, FunctionGraph, ancestors, node_rewriter, vectorize_graph
+from pytensor.graph import Apply, FunctionGraph, Variable, ancestors, node_rewriter, vectorize_graph
 from pytensor.graph.rewriting.basic import in2out
 from pytensor.tensor import TensorVariable
 from pytensor.tensor.basic import tensor_copy
 
-NUMPY = Mode(linker="py", optimizer=None)
+NUMPY = Mode(linker="py", optimizer="None")
 """Each Op already works on a whole array, so compiling the graph would only cost seconds."""
 
 
 @node_rewriter([ViewOp, tensor_copy])
-def _skip_copy(graph: FunctionGraph, node: Apply) -> list[TensorVariable]:
+def _skip_copy(graph: FunctionGraph, node: Apply) -> list[Variable]:
     """Drop the copies that name a quantity, which NumPy mode would make one number at a time."""
     return [node.inputs[0]]
 

@@ -20,7 +20,10 @@ class BatchedKernel(SMC_KERNEL):
     stages, and also pools the runs and goes on until a precision is met.
     """
 
-    stats_dtypes_shapes: ClassVar = {"log_marginal_likelihood": (float, []), "beta": (float, [])}
+    stats_dtypes_shapes: ClassVar[dict[str, Any]] = {
+        "log_marginal_likelihood": (float, []),
+        "beta": (float, []),
+    }
 
     def __init__(
         self,

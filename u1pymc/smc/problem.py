@@ -6,6 +6,7 @@ Whatever has been added since, or the whole model if there is no shortcut, is re
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pymc as pm
@@ -42,8 +43,9 @@ class Problem:
         self, particles: NDArray[np.float64], outputs: Sequence[TensorVariable]
     ) -> list[NDArray]:
         """Evaluate functions of the value variables at each particle."""
-        outputs = graph_replace([x.copy() for x in outputs], self.values, strict=False)
-        return batched([self.latent], outputs)(particles)
+        copies = [x.copy() for x in outputs]
+        replaced: Any = graph_replace(copies, self.values.items(), strict=False)
+        return batched([self.latent], replaced)(particles)
 
 
 def offer(model: pm.Model, shortcuts: Sequence[Shortcut]) -> None:
@@ -102,4 +104,4 @@ def _problem(
     sizes = [centre.size for _, (centre, _) in ordered]
     blocks = [size for size in (sizes.count(1), *(n for n in sizes if n > 1)) if size]
     weight = batched([latent], [logp])
-    return Problem(extend(shortcut and shortcut.target, blocks, weight), latent, values)
+    return Problem(extend(shortcut.target if shortcut else None, blocks, weight), latent, values)
