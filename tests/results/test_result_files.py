@@ -147,5 +147,6 @@ def test_a_version_1_file_stays_readable():
     result = u1pymc.load(path)
     assert (result.attrs["format_version"], result.attrs["model"]) == (1, "HG")
     assert result.posterior["doublet_charges"].shape == (8, 10, 3)
+    assert result.attrs["sampler_coordinates"] == "aligned"
     assert u1pymc.compare(path).log_evidence["HG"] == pytest.approx(-17.16, abs=0.005)
     assert u1pymc.forecast(path, result, "sum_m", 0.06, sigma=0.02).log_bayes_factor == 0

@@ -100,7 +100,7 @@ def _verdict(outcome: Outcome) -> dict[str, Any]:
         "unconverged": outcome.unconverged,
         "excluded": outcome.excluded,
         "notes": "\n".join(outcome.notes),
-        "coordinates": outcome.coordinates,
+        "sampler_coordinates": outcome.coordinates,
         "moves": int(outcome.moves),
     }
     for ordering, (log_z, error) in outcome.orderings.items():
