@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from u1pymc.results.reading import load
     from u1pymc.running import run
     from u1pymc.scans.running import scan
+    from u1pymc.smc.kernel import BatchedKernel
     from u1pymc.smc.sampling import sample
     from u1pymc.sweeping import sweep
 
 __all__ = [
+    "BatchedKernel",
     "InputError",
     "__version__",
     "build_model",
@@ -34,6 +36,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "BatchedKernel": "smc.kernel",
     "build_model": "model.builder",
     "compare": "results.comparison",
     "forecast": "results.forecasts",
