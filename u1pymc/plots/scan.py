@@ -41,8 +41,8 @@ def scan_maps(source: Source, depth: float = 15.0) -> style.Figure:
     columns = len(space.fields)
     lines = min(columns, 2)
     width = style.PAGE if columns > 1 else style.COLUMN
-    figure = style.new_figure(width, lines * (width - 0.9) / columns + 0.6)
-    grid = figure.subplots(lines, columns, squeeze=False)
+    figure = style.new_figure(width, lines * (width - 0.9) / columns + 0.7)
+    grid = figure.subplots(lines, columns, squeeze=False, gridspec_kw={"hspace": 0.08})
     norm = Normalize(-depth, 0)
     for field, panels in zip(space.fields, grid.T, strict=True):
         others = {f: FIELDS.index(f) for f in space.fields if f != field}
