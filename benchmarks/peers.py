@@ -23,7 +23,13 @@ def likelihood(spec: Spec) -> tuple[Likelihood, int]:
     target = fuse_orderings(spec, "direct")[0].target
     fixed = target.address(), target.order, target.constants, workspace(target.rows), target.latents
     output = np.array([target.weight_row])
-    return lambda rows: run_rows(*fixed, rows, output)[:, 0], len(target.latents)
+
+    def log_like(rows: NDArray) -> NDArray:
+        values = np.empty((len(rows), 1))
+        run_rows(*fixed, rows, output, values)
+        return values[:, 0]
+
+    return log_like, len(target.latents)
 
 
 def dynesty(log_like: Likelihood, size: int, seed: int) -> tuple[float, float]:

@@ -42,8 +42,9 @@ def infer(spec: Spec, report: Report) -> Outcome:
         nothing = np.full(spec.sampler.runs, -math.inf)
         return Outcome(-math.inf, 0.0, nothing, {}, prior, coordinates, 0, excluded=reason)
 
-    each = dict(zip(spec.orderings, problems(model, rng), strict=True))
-    solved = [(each[ordering], estimate) for ordering, estimate in solution.estimates.items()]
+    targets = {ordering: part.target for ordering, part in zip(spec.orderings, fused, strict=True)}
+    each = {problem.target: problem for problem in problems(model, rng)}
+    solved = [(each[targets[x]], estimate) for x, estimate in solution.estimates.items()]
     names = [name for name in names if name != "inverted" or spec.ordering == "both"]
     total = add(list(solution.estimates.values()))
     orderings = dict.fromkeys(spec.orderings, (-math.inf, 0.0))

@@ -1,5 +1,7 @@
 """The PyMC models, their priors, and the compiled form that the sampler runs."""
 
+from dataclasses import replace
+
 import numpy as np
 import pymc as pm
 import pytest
@@ -16,6 +18,7 @@ from u1pymc.model.builder import aligned_model
 from u1pymc.model.coordinates import DIRECT, Coordinates
 from u1pymc.model.fused import fuse
 from u1pymc.smc.batch import batched
+from u1pymc.smc.moves import advance, fit_proposals
 
 CASES = [
     "model=HG",
@@ -43,6 +46,21 @@ def test_the_sampler_skips_nothing_that_matters(line, aligned):
     assert possible.any()
     assert compiled[possible] == pytest.approx(graph[possible], rel=1e-5, abs=2e-3)
     assert (compiled[~possible] < -1e12).all()
+
+
+@pytest.mark.parametrize("line", CASES)
+@pytest.mark.parametrize("aligned", [(False, False), (True, False), (False, True), (True, True)])
+def test_moves_rerun_every_step_that_they_affect(line, aligned):
+    spec = resolve([*line.split(), "data.measurements.m_ee={value:0.01,sigma:0.01}"])
+    (ordering,) = spec.orderings
+    likelihood = spec.data.likelihoods[ordering]
+    fused = fuse(spec.model, spec.prior, likelihood, ordering, Coordinates(*aligned))
+    target, rng = replace(fused.target, ease_row=None), np.random.default_rng(0)
+    points = rng.standard_normal((64, len(target.latents)))
+    fits = fit_proposals(target, points)
+    moved, weights, *_ = advance(target, points, np.arange(64), fits, np.full(6, 1e-3), rng)
+    assert (moved != points).mean() > 0.2
+    assert (weights == fused.read(moved, slots.LOG_WEIGHT)[0]).all()
 
 
 def test_the_paper_s_model_is_plain_pymc():

@@ -98,6 +98,29 @@ def test_equivalent_models_agree(first, second):
     assert_same(first, second)
 
 
+def test_a_dirac_neutrino_s_m_ee_is_zero_in_the_likelihood():
+    plain = outcome("model.mechanism=dirac")
+    found = outcome("model.mechanism=dirac data.measurements.m_ee={value:0.01,sigma:0.004}")
+    shift = stats.norm(0.01, 0.004).logpdf(0)
+    assert_agrees(found, plain.log_evidence + shift, plain.log_evidence_error)
+
+
+def test_a_limit_far_in_the_prior_s_tail():
+    """Near zero the density of the lightest mass is linear, so Z is proportional to a limit on it."""
+    line = "model=Aprime data.measurements.m_lightest={upper:%s}"
+    near = outcome(line % 1e-4)
+    assert_agrees(outcome(line % 1e-8), near.log_evidence + np.log(1e-4), near.log_evidence_error)
+
+
+@pytest.mark.parametrize(
+    "measurement",
+    ["{range:[100,1e9]}", "{minima:[{value:100,sigma:0.7},{value:400,sigma:3,chi2:0.1}]}"],
+)
+def test_a_mass_ratio_of_any_shape(measurement):
+    line = f"model=Aprime {NO_DATA} data.measurements.mmu_over_me={measurement}"
+    assert_same(line, f"{line} sampler.coordinates=direct")
+
+
 def test_one_precise_mass_ratio_is_kept_precise():
     line = "data.measurements.mtau_over_me=null data.measurements.mmu_over_me.sigma="
     assert_same(f"{line}4e-6", f"{line}4 sampler.coordinates=direct")

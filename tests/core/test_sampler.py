@@ -62,6 +62,26 @@ def test_an_error_inside_the_graph_reaches_the_caller():
         sample(model, **SMALL)
 
 
+def test_shared_data_and_a_discrete_index():
+    with pm.Model(coords={"k": range(2)}) as model:
+        shift = pt.as_tensor([0.0, 3.0])[pm.Categorical("which", [0.5, 0.5])]
+        mean = pm.Normal("x", dims="k") + shift
+        pm.Normal("y", mean, 1, observed=pm.Data("data", [1.0, 2.0]), dims="k")
+    exact = stats.norm([[0], [3]], np.sqrt(2)).pdf([1, 2]).prod(axis=1).mean()
+    assert_evidence(sample(model, **SMALL), np.log(exact))
+
+
+def test_an_excluded_texture_has_no_evidence_here_either():
+    with pm.Model():
+        model = build_model(
+            "Aprime", ["model.negative_powers=zero", "model.charges.doublet=[1,-2,-2]"]
+        )
+    with pytest.raises(InputError, match="excluded"):
+        sample(model)
+    with pytest.raises(InputError, match="excluded"):
+        BatchedKernel(model=model)
+
+
 def test_a_term_added_to_a_built_model():
     """A Gaussian nuisance shift only widens the measurement, which a config can say too."""
     with build_model("Aprime") as model:

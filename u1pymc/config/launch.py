@@ -16,6 +16,7 @@ from typing import Any
 
 from u1pymc.config.launchers import Choice, choose, instantiate
 from u1pymc.config.sweeps import expand
+from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
 
 __all__ = ["concurrency", "expand", "launch", "launcher_name"]
@@ -126,14 +127,14 @@ def launcher_name(overrides: Sequence[str]) -> str:
 def concurrency(overrides: Sequence[str], jobs: int) -> int:
     """Count how many of `jobs` jobs share a machine's cores at once. It is 1 on Slurm."""
     choice = choose(overrides)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cores = usable_cores()
     slots = 1
     if choice.name == "joblib":
         from joblib import effective_n_jobs
 
         slots = effective_n_jobs(choice.settings["n_jobs"])
     elif choice.name == "submitit_local":
-        slots = (cores or 1) // (choice.settings["cpus_per_task"] or 1)
+        slots = (cores) // (choice.settings["cpus_per_task"] or 1)
     return max(1, min(slots, jobs))
 
 

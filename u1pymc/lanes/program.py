@@ -162,9 +162,9 @@ def run_rows(
     sources: NDArray,
     inputs: NDArray,
     targets: NDArray,
-) -> NDArray:
-    """Run steps on each line of `inputs`, put in the rows `sources`, and read `targets`."""
-    outputs = np.empty((len(inputs), len(targets)))
+    outputs: NDArray,
+) -> None:
+    """Run steps on each line of `inputs`, put in the rows `sources`, and output `targets`."""
     for start in range(0, len(inputs), LANES):
         count = min(LANES, len(inputs) - start)
         for lane in range(count):
@@ -174,4 +174,3 @@ def run_rows(
         for lane in range(count):
             for k in range(len(targets)):
                 outputs[start + lane, k] = work[targets[k], lane]
-    return outputs

@@ -14,6 +14,7 @@ from u1pymc.errors import InputError
 from u1pymc.lanes.program import Slot
 from u1pymc.model import graph, steps, variables
 from u1pymc.model import slots as s
+from u1pymc.model.exclusion import by_texture
 from u1pymc.model.fused import Fused, fuse_orderings
 from u1pymc.model.mechanisms import MECHANISMS
 from u1pymc.model.ops import Compiled
@@ -52,7 +53,7 @@ def parameter_slots(spec: Spec) -> dict[str, Slot]:
 
 def direct_model(spec: Spec, fused: Sequence[Fused]) -> pm.Model:
     """Build the paper's model, and offer the sampler each ordering of it in compiled form."""
-    with pm.Model(coords=COORDS) as model:
+    with pm.Model(coords=COORDS, model=None) as model:
         declared = {"epsilon": variables.epsilon(spec.prior)} if spec.prior.epsilon is None else {}
         for name, prior in spec.model.free.items():
             declared[f"{name}_charges"] = variables.charges(name, prior)
@@ -66,18 +67,22 @@ def direct_model(spec: Spec, fused: Sequence[Fused]) -> pm.Model:
             k: v for name, item in declared.items() for k, v in item.invert(drawn[name]).items()
         }
 
-    offer(model, [Shortcut(part.target, partial(values, part)) for part in fused])
+    possible = (
+        part for x, part in zip(spec.orderings, fused, strict=True) if not by_texture(spec, x)
+    )
+    offer(model, [Shortcut(part.target, partial(values, part)) for part in possible])
     return model
 
 
 def aligned_model(spec: Spec, fused: Fused) -> pm.Model:
     """Build the model over the latent numbers of `fused`."""
-    with pm.Model(coords=COORDS) as model:
+    with pm.Model(coords=COORDS, model=None) as model:
         latent = pm.Normal("latent", shape=len(fused.target.latents))
         drawn, weight = _draw(spec, fused, latent)
         pm.Potential("change_of_variables", weight)
         _finish(spec, {k: pm.Deterministic(k, v, dims=DIMS.get(k)) for k, v in drawn.items()})
-    offer(model, [Shortcut(fused.target, lambda value: {latent: value})])
+    shortcut = Shortcut(fused.target, lambda value: {latent: value})
+    offer(model, [] if by_texture(spec, spec.orderings[0]) else [shortcut])
     return model
 
 

@@ -72,11 +72,7 @@ def resolvable(likelihood: Likelihood, coordinates: Coordinates) -> Likelihood:
     """
     curves, constant = dict(likelihood.curves), likelihood.log_constant
     for name in RATIO_MAP:
-        if (
-            not coordinates.charged
-            and name in curves
-            and _relative_error(curves[name]) < RESOLUTION
-        ):
+        if name in curves and not coordinates.charged:
             curves[name], change = _widened(name, curves[name])
             constant += change
     return replace(likelihood, curves=curves, log_constant=constant)
@@ -85,6 +81,10 @@ def resolvable(likelihood: Likelihood, coordinates: Coordinates) -> Likelihood:
 @lru_cache(maxsize=8)
 def _widened(name: str, curve: Curve) -> tuple[Curve, float]:
     grid = grid_about(name, curve)
-    area = np.diff(grid) @ np.exp(-0.5 * curve.chi2((grid[1:] + grid[:-1]) / 2))
-    sigma = RESOLUTION * curve.best
-    return Curve.gaussian(curve.best, sigma, sigma), math.log(area / sigma / math.sqrt(math.tau))
+    points = (grid[1:] + grid[:-1]) / 2
+    masses = np.diff(grid) * np.exp(-0.5 * curve.chi2(points))
+    mean = np.average(points, weights=masses)
+    sigma = RESOLUTION * mean
+    if np.average((points - mean) ** 2, weights=masses) > sigma**2:
+        return curve, 0.0
+    return Curve.gaussian(mean, sigma, sigma), math.log(masses.sum() / sigma / math.sqrt(math.tau))

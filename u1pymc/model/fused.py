@@ -15,6 +15,9 @@ from u1pymc.model.coordinates import Coordinates, choose, resolvable
 from u1pymc.model.mechanisms import MECHANISMS
 from u1pymc.smc.target import Block, Target, plan_blocks
 
+_DEEPEST = -70
+"""Below this log Z, both routes through a hard problem have been seen to lose the same mode."""
+
 
 @dataclass(frozen=True)
 class Fused:
@@ -67,6 +70,7 @@ def fuse(
         order,
         blocks,
         ease_row=int(s.EASE.rows) if coordinates.neutrino else None,
+        deepest=_DEEPEST,
         sign_row=int(s.SIDE_LATENT.rows) if all(coordinates) else None,
     )
     return Fused(target, coordinates, tuple(drawing), tuple(predicting))

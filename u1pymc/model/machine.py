@@ -43,7 +43,8 @@ def evaluate(
         np.broadcast_to(x, batch + slot.rows.shape).reshape(-1, slot.rows.size)
         for slot, x in arrays.items()
     ]
-    lines = run_rows(
+    lines = np.empty((len(columns[0]), len(rows_of(outputs))))
+    run_rows(
         address(),
         order,
         constants,
@@ -51,6 +52,7 @@ def evaluate(
         rows_of(arrays),
         np.ascontiguousarray(np.hstack(columns)),
         rows_of(outputs),
+        lines,
     )
     parts = np.split(lines, np.cumsum([slot.rows.size for slot in outputs])[:-1], axis=1)
     return [x.reshape(batch + slot.rows.shape) for slot, x in zip(outputs, parts, strict=True)]

@@ -29,8 +29,8 @@ def texture_steps(mechanism: Mechanism) -> list[Step]:
 
 def observing_steps(mechanism: Mechanism) -> list[Step]:
     """From the neutrinos' mass matrix and both sectors' factors to the observables."""
-    last = steps.TAKAGI if mechanism.majorana else steps.NO_EE_ENTRY
-    return [*steps.MIXING, last, *steps.OBSERVE]
+    own = [steps.TAKAGI, steps.EE_ENTRY] if mechanism.majorana else [steps.NO_EE_ENTRY]
+    return [steps.MIXING, *own, *steps.OBSERVE]
 
 
 def likelihood_steps(curves: Mapping[str, Curve]) -> list[Step]:
@@ -66,7 +66,7 @@ def predicting_steps(model: Model, coordinates: Coordinates) -> list[Step]:
     """From where `drawing_steps` end to the observables, skipping what aligning made known."""
     mechanism = MECHANISMS[model.mechanism]
     if coordinates.neutrino:
-        return [*steps.OBSERVE, *([] if mechanism.majorana else [steps.NO_EE_ENTRY])]
+        return [*steps.OBSERVE, steps.EE_SUM if mechanism.majorana else steps.NO_EE_ENTRY]
     return [mechanism.mass_matrix, steps.DIAGONALISE[s.NEUTRINO], *observing_steps(mechanism)]
 
 
@@ -115,5 +115,13 @@ def reference_values(likelihood: Likelihood) -> Values:
 
 
 def _hints(curves: Mapping[str, Curve]) -> NDArray[np.float64]:
-    muon, tau = (math.log(curves[name].best) if name in curves else 0 for name in s.RATIO_MAP)
-    return np.array([[tau, tau > 0], [tau - muon, tau * muon > 0], [muon, muon > 0 and not tau]])
+    """Give the median of each log mass ratio that guides ε, and a weight that falls with its error."""
+    logs = {}
+    for name in s.RATIO_MAP.keys() & curves.keys():
+        low, median, high = np.log(
+            references.central(references.observable_map(name, curves[name]))
+        )
+        logs[name] = median, 1 / (1 + (high - low) ** 2 / 4)
+    (muon, muon_weight), (tau, tau_weight) = (logs.get(name, (0, 0)) for name in s.RATIO_MAP)
+    both = muon_weight * tau_weight
+    return np.array([[tau, tau_weight], [tau - muon, both], [muon, muon_weight - both]])

@@ -82,6 +82,11 @@ def charge_tables(prior: ChargePrior) -> tuple[NDArray[np.float64], ...]:
     return *maps, np.append([low, len(joint)], logs)
 
 
+def central(table: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Give the values of a map at -1, 0 and 1."""
+    return np.interp([-1, 0, 1], LATENT_GRID, table[-len(LATENT_GRID) :])
+
+
 def grid_about(name: str, curve: Curve) -> NDArray[np.float64]:
     """Give points across an observable's range, dense near its measurement and near its floor."""
     about = OBSERVABLES[name]
@@ -109,6 +114,8 @@ def observable_map(name: str, curve: Curve | None) -> NDArray[np.float64]:
     edges = grid_about(name, curve)
     chi2 = curve.chi2((edges[1:] + edges[:-1]) / 2)
     masses = np.diff(edges) * (1 + chi2 / 12) ** -6.5
+    if about.low == 1:
+        masses /= edges[1:]  # The prior of a mass ratio is nearly flat in its logarithm.
     masses /= masses.sum()
     if edges[0] == 0 and not about.periodic and (at_zero := float(curve.chi2(0))) < 200:
         # Hierarchical textures pile up at zero, over many decades.

@@ -1,7 +1,7 @@
 """The evidence of each ordering that a spec asks for, or the reason that it has none."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,8 +13,6 @@ from u1pymc.smc.evidence import Report, estimate
 from u1pymc.smc.routes import Unreachable
 
 _ORDERINGS = ("normal", "inverted")
-_DEEPEST = -70
-"""Below this log Z, both routes through a rugged target have been seen to lose the same mode."""
 
 
 @dataclass(frozen=True)
@@ -40,13 +38,8 @@ def solve(
             solution.exclusions[ordering] = reason
             continue
         try:
-            found = estimate(part.target, spec.sampler, seed, report, slack)
+            solution.estimates[ordering] = estimate(part.target, spec.sampler, seed, report, slack)
         except Unreachable as stop:
             reason = exclusion.by_search(spec, ordering, part, stop.particles)
             solution.exclusions[ordering] = reason
-            continue
-        if found.rugged and found.log_z < _DEEPEST:
-            doubt = "with so much fine-tuning a mode may be missing, so log Z is a lower bound"
-            found = replace(found, unconverged=doubt)
-        solution.estimates[ordering] = found
     return solution

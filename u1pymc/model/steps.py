@@ -110,8 +110,8 @@ ALIGNED_OSCILLATIONS = [
         s.MIXING,
         s.HAAR_WEIGHT,
     ),
-    step(observables.ee_sum, [NEUTRINO.masses, s.MIXING], s.EE_ENTRY),
 ]
+EE_SUM = step(observables.ee_sum, [NEUTRINO.masses, s.MIXING], s.EE_ENTRY)
 ONE_FRAME = step(frames.one_frame, [s.FRAME_LATENT, CHARGED.leaning], CHARGED.left, s.FRAME_WEIGHT)
 TWO_FRAMES = step(
     frames.two_frames,
@@ -167,10 +167,8 @@ LOG_PRIOR = {
 
 # From masses and frames to the likelihood
 
-MIXING = [
-    step(observables.mixing_matrix, [CHARGED.left, NEUTRINO.left], s.MIXING),
-    step(observables.ee_entry, [NEUTRINO.matrix, CHARGED.left], s.EE_ENTRY),
-]
+MIXING = step(observables.mixing_matrix, [CHARGED.left, NEUTRINO.left], s.MIXING)
+EE_ENTRY = step(observables.ee_entry, [NEUTRINO.matrix, CHARGED.left], s.EE_ENTRY)
 NO_EE_ENTRY = step(lambda: 0, [], s.EE_ENTRY)
 _RATIOS, (_SPLITTING, *_SINES), _PHASES = (
     [OBSERVED[name] for name in names] for names in (s.RATIO_MAP, s.OSCILLATION_MAP, s.PHASE_MAP)

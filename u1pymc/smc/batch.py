@@ -9,6 +9,7 @@ import pytensor.tensor as pt
 from numpy.typing import NDArray
 from pymc.distributions.shape_utils import change_dist_size
 from pymc.logprob.utils import local_check_parameter_to_ninf_switch
+from pytensor.compile import SharedVariable
 from pytensor.compile.mode import Mode
 from pytensor.compile.ops import ViewOp
 from pytensor.graph import Apply, FunctionGraph, Variable, ancestors, node_rewriter, vectorize_graph
@@ -30,11 +31,14 @@ def batched(
     inputs: Sequence[TensorVariable], outputs: Sequence[TensorVariable]
 ) -> Callable[..., list[NDArray]]:
     """Give a function of the inputs, each with a leading axis of particles, as its outputs have."""
-    graph = FunctionGraph(list(inputs), list(outputs), clone=True)
+    shared = [x for x in ancestors(outputs, blockers=inputs) if isinstance(x, SharedVariable)]
+    graph = FunctionGraph([*inputs, *shared], list(outputs), clone=True)
     # An invalid parameter must give -inf, not an error that stops the whole population.
     in2out(_skip_copy, local_check_parameter_to_ninf_switch).rewrite(graph)
     stacks = [pt.tensor(dtype=x.dtype, shape=(None, *x.type.shape)) for x in inputs]
-    vectorised = vectorize_graph(graph.outputs, dict(zip(graph.inputs, stacks, strict=True)))
+    vectorised = vectorize_graph(
+        graph.outputs, dict(zip(graph.inputs, [*stacks, *shared], strict=True))
+    )
     function = pytensor.function(stacks, vectorised, mode=NUMPY, on_unused_input="ignore")
 
     def evaluate(*values: NDArray) -> list[NDArray]:

@@ -18,8 +18,6 @@ class Estimate:
     particles: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
     moves: int = 0
     unconverged: str = ""
-    rugged: bool = False
-    """Whether a pilot found the way hard enough to try a second route."""
 
     @property
     def log_z(self) -> float:

@@ -82,20 +82,32 @@ def estimate(
         runs = [run for stratum in due for run in stratum.runs]
         run_all(runs, threads, _counter(report, last, len(runs)))
         spent += sum(stratum.estimate().moves for stratum in due)
+        finished = [stratum.runs for stratum in strata]
         result = add([stratum.estimate() for stratum in strata])
         wanted = sampler.precision * slack(result.log_z)
         doubt = _doubt(result, last, wanted)
         due = _noisiest(strata, result)
         growth = min(max(1.4 * (result.error / wanted) ** 2, 2), 6 if result.error > 0.1 else 100)
         growth = min(growth, (sampler.budget - spent) / sum(x.estimate().moves for x in due))
-        if not doubt or growth < 1.5:
-            particles = _merged(target, strata, sampler.particles, np.random.default_rng(seed))
-            doubt = doubt and f"the budget ended while {doubt}"
-            return Estimate(result.run_log_z, particles, spent, doubt, rugged)
+        if not doubt or growth < 1.5 or not _again(due, growth, sampler.runs, seed):
+            break
+        last = result
+    doubt = doubt and f"the budget ended while {doubt}"
+    if rugged and result.log_z < target.deepest:
+        doubt = "with so much fine-tuning a mode may be missing, so log Z is a lower bound"
+    particles = _merged(target, finished, sampler.particles, np.random.default_rng(seed))
+    return Estimate(result.run_log_z, particles, spent, doubt)
+
+
+def _again(due: Sequence[_Stratum], growth: float, runs: int, seed: np.random.SeedSequence) -> bool:
+    """Set up a larger round, and say whether its pilots arrived."""
+    try:
         for stratum in due:
             stratum.grow(growth)
-            stratum.prepare(sampler.runs, seed)
-        last = result
+            stratum.prepare(runs, seed)
+    except Unreachable:
+        return False
+    return True
 
 
 def _reachable(
@@ -134,12 +146,12 @@ def _noisiest(strata: Sequence[_Stratum], total: Estimate) -> list[_Stratum]:
 
 
 def _merged(
-    target: Target, strata: Sequence[_Stratum], count: int, rng: np.random.Generator
+    target: Target, strata: Sequence[list[Population]], count: int, rng: np.random.Generator
 ) -> np.ndarray:
     """Give each run's particles, drawn from its strata in proportion to their evidences."""
-    count = max(count, *(stratum.count for stratum in strata))
+    count = max(count, *(len(runs[0].particles) for runs in strata))
     merged = []
-    for runs in zip(*(stratum.runs for stratum in strata), strict=True):
+    for runs in zip(*strata, strict=True):
         logs = [np.full(len(x.particles), x.log_z - math.log(len(x.particles))) for x in runs]
         particles = np.vstack([target.restore(x.route.target, x.particles, rng) for x in runs])
         merged.append(particles[resample(np.concatenate(logs), count, rng)])

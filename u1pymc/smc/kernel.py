@@ -1,14 +1,16 @@
 """The sampler as a kernel for `pymc.sample_smc`."""
 
+from contextlib import suppress
 from typing import Any, ClassVar
 
 import numpy as np
 import pymc as pm
 from pymc.smc.kernels import SMC_KERNEL
 
+from u1pymc.errors import InputError
 from u1pymc.smc.population import PATIENCE, Population
 from u1pymc.smc.problem import problems
-from u1pymc.smc.routes import find_routes, whole_batches
+from u1pymc.smc.routes import NOWHERE, Unreachable, find_routes, whole_batches
 from u1pymc.smc.tempering import resample
 
 
@@ -37,12 +39,15 @@ class BatchedKernel(SMC_KERNEL):
         # The base class would compile the model for one particle at a time.
         model, rng = pm.modelcontext(model), np.random.default_rng(random_seed)
         self.draws, self.patience, self.variables = draws, patience, model.value_vars
-        self.parts = [
-            (problem, -np.log(len(strata)), find_routes(stratum, draws, rng)[0])
-            for problem in problems(model, rng)
-            for strata in [problem.target.strata()]
-            for stratum in strata
-        ]
+        self.parts = []
+        for problem in problems(model, rng):
+            strata = problem.target.strata()
+            for stratum in strata:
+                with suppress(Unreachable):
+                    routes, _ = find_routes(stratum, draws, rng)
+                    self.parts.append((problem, -np.log(len(strata)), routes))
+        if not self.parts:
+            raise InputError(NOWHERE)
 
     def initialize(self, start: Any, rng: np.random.Generator) -> None:
         """Begin a chain."""

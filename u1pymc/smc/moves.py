@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.lanes.cache import compiled
-from u1pymc.lanes.maths import log, minimum, sqrt
+from u1pymc.lanes.maths import floor, log, minimum, sqrt
 from u1pymc.lanes.memory import Constants, Index, Indices, Rows, call, loop, traced, variable
 from u1pymc.lanes.numbers import LANES, Real, where
 from u1pymc.lanes.program import workspace
@@ -35,7 +35,10 @@ def _propose(work: Rows, scratch: Rows, plan: Indices, fit: Constants) -> None:
     # Each particle takes its own step size, as tight and loose corners coexist in a population.
     jitter, threshold = uniforms(scratch)
     step = minimum(fit[0] * (0.02 + 3 * jitter * jitter), 1)
-    keep = sqrt(1 - step * step)
+    # A third of the moves are about a far wider Gaussian, and so nearly a random walk. Without
+    # them a tail that is heavier than the fit's is never refilled, and the population stalls.
+    precision = where(1024 * jitter - floor(1024 * jitter) < 1 / 3, 0.05, 1)
+    keep = sqrt(1 - step * step * precision)
     twice_ratio = variable(0)
     for i in loop(0, size):
         row, mean = plan[i + _HEADER + 1], fit[i + 2]
@@ -49,7 +52,7 @@ def _propose(work: Rows, scratch: Rows, plan: Indices, fit: Constants) -> None:
             new[0] += fit[factor + j] * white[j]
         white[i] = keep * before[0] + step * white[i]
         work[row] = new[0] + fit[factor + i] * white[i]
-        twice_ratio[0] += white[i] * white[i] - before[0] * before[0]
+        twice_ratio[0] += (white[i] * white[i] - before[0] * before[0]) * precision
         twice_ratio[0] += old * old - work[row] * work[row]
     scratch[_MARGIN] = 0.5 * twice_ratio[0] - log(threshold)
 
@@ -89,10 +92,11 @@ def _advance(
     seeds: NDArray,
     particles: NDArray,
     parents: NDArray,
-) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+    results: tuple[NDArray, ...],
+) -> None:
+    # Returning arrays would run Python code inside Numba, where Ctrl-C becomes a SystemError.
+    moved, weights, gains, tally = results
     count, batches = len(parents), len(work)
-    moved, weights, gains = np.empty((count, len(latents))), np.empty(count), np.zeros(count)
-    tally = np.zeros((len(plans), LANES))
     base, stride, row = work.ctypes.data, work.strides[0], work.strides[1]
     for batch in range(batches):
         work[batch, own_rows + _STATE] = seeds[batch]
@@ -129,7 +133,6 @@ def _advance(
             weights[start + n] = work[n // LANES, weight_row, n % LANES]
             for k in range(len(latents)):
                 moved[start + n, k] = work[n // LANES, latents[k], n % LANES]
-    return moved, weights, gains, tally
 
 
 def advance(
@@ -150,7 +153,9 @@ def advance(
     work = workspace(batches * rows).reshape(batches, rows, LANES)
     if target.sign:
         work[:, target.sign_row] = target.sign
-    result = _advance(
+    shapes = (len(parents), len(target.latents)), len(parents), len(parents), (len(fits), LANES)
+    results = tuple(np.zeros(shape) for shape in shapes)
+    _advance(
         target.address(),
         target.order,
         np.array([batches, rows], dtype=float) if target.check else target.constants,
@@ -165,10 +170,11 @@ def advance(
         rng.bit_generator.random_raw((batches, LANES)).view(np.float64),
         particles,
         parents,
+        results,
     )
     if target.check:
         target.check()
-    return result
+    return results
 
 
 def fit_proposals(target: Target, particles: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -82,7 +82,7 @@ class _Scout:
 
     def climb(self) -> float:
         """Jump to the next place on the path and resample. Give the power of the stage."""
-        turn = self.target.ease_at
+        turn = 1.0 if self.target.ease_row is None else self.target.ease_at
         leg_end = next(end for end in (turn, turn + 1, 2) if end > self.place)
         room, power = leg_end - self.place, 1.0
         if leg_end == turn + 1:

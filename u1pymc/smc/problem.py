@@ -73,7 +73,7 @@ def _spans(
     """Give the centre and width of each variable's prior, on its unconstrained scale."""
     spans = []
     for draws in draw_prior(model, [_to_value(model, rv, rv) for rv in free], 1000, rng):
-        low, centre, high = np.percentile(draws, [16, 50, 84], axis=0)
+        low, centre, high = np.percentile(draws, [16, 50, 84], axis=0, method="nearest")
         spans.append((centre, 0.45 * (high - low) + (0.5 if draws.dtype.kind == "i" else 0)))
     return spans
 
@@ -100,6 +100,14 @@ def _problem(
     values = {k: k.type.filter_variable(v.astype(k.dtype)) for k, v in values.items()}
     if shortcut and not extra:
         return Problem(shortcut.target, latent, values)
+    for rv, (centre, _) in zip(free, spans, strict=True):
+        if not rv.dtype.startswith("float"):
+            # Outside its support a discrete variable could fail as an index: put a valid one there.
+            value = model.rvs_to_values[rv]
+            possible = graph_replace(model.logp([rv]), values, strict=False) > -np.inf
+            log_jacobian += pt.switch(possible, 0, -np.inf)
+            valid = pt.switch(possible, values[value], centre).astype(value.dtype)
+            values[value] = value.type.filter_variable(valid)
     logp = graph_replace(model.logp(list(extra)), values, strict=False) + log_jacobian
     sizes = [centre.size for _, (centre, _) in ordered]
     blocks = [size for size in (sizes.count(1), *(n for n in sizes if n > 1)) if size]

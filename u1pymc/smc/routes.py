@@ -2,7 +2,7 @@
 
 Every route gives an unbiased Z, but one that loses a mode on the way gives a low Z with a small
 scatter. Where the going is hard, runs are therefore shared between routes that lose different
-modes, and such a loss shows as a large error.
+modes, and such a loss shows as a large error. With nothing to ease, routes differ by their pilots.
 """
 
 from collections.abc import Sequence
@@ -29,11 +29,14 @@ class Route:
     stages: tuple[Stage, ...]
 
 
+NOWHERE = "The model is excluded: its likelihood is zero, NaN or below e^-100000 wherever tried."
+
+
 class Unreachable(Exception):
     """No pilot found a posterior to speak of."""
 
     def __init__(self, particles: NDArray[np.float64]) -> None:
-        super().__init__("no particle comes near the data: the likelihood is zero, or nearly so")
+        super().__init__(NOWHERE)
         self.particles = particles
 
 
@@ -48,7 +51,7 @@ def find_routes(
     """Run pilots for populations of `count`, and give their routes and the moves spent."""
     count = whole_batches(min(max(count, 192), 2048))
     routes, moves = [], 0
-    for variant in [replace(target, ease_at=at) for at in options] if target.ease_row else [target]:
+    for variant in [replace(target, ease_at=at) for at in options]:
         pilot = explore(variant, count, rng)
         moves += count * pilot.sweeps
         if pilot.arrived:

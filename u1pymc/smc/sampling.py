@@ -15,7 +15,7 @@ from u1pymc.smc.estimates import add
 from u1pymc.smc.evidence import estimate
 from u1pymc.smc.pooling import pooled_draws
 from u1pymc.smc.problem import problems
-from u1pymc.smc.routes import Unreachable
+from u1pymc.smc.routes import NOWHERE, Unreachable
 
 
 def sample(
@@ -46,7 +46,7 @@ def sample(
         except Unreachable:
             continue
     if not solved:
-        raise InputError("The likelihood is zero, NaN or below e^-100000 at every point tried.")
+        raise InputError(NOWHERE)
     total = add([found for _, found in solved])
     if total.unconverged:
         warnings.warn(f"Not converged: {total.unconverged}. Raise budget.", stacklevel=2)

@@ -1,5 +1,6 @@
 """What the sampler integrates: a log weight over independent standard normal numbers."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -25,7 +26,7 @@ class Block:
     """Whether proposals follow the population's covariance, or its variances alone."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Target:
     """A program that computes the log weight of each particle in a workspace."""
 
@@ -43,6 +44,8 @@ class Target:
     """
     ease_at: float = 1.0
     """The β at which the ease falls."""
+    deepest: float = -math.inf
+    """Below this log Z, runs that found the way hard are not to be trusted even if they agree."""
     sign_row: int | None = None
     """A latent, in a block of its own, whose sign chooses between two references."""
     sign: int = 0
@@ -61,6 +64,8 @@ class Target:
 
     def at(self, path: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Give β and the ease at places along the path."""
+        if self.ease_row is None:
+            return path, np.zeros_like(path)
         ease = np.clip(1 + self.ease_at - path, 0, 1)
         return np.where(ease > 0, np.minimum(path, self.ease_at), path - 1), ease
 
