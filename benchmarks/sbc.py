@@ -4,8 +4,6 @@ Each simulated data set says which bin, of a fixed logarithmic grid, each observ
 likelihood is exact however many decades the prior predictions span.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
@@ -15,6 +13,7 @@ from u1pymc.config.compose import resolve
 from u1pymc.inference import infer
 
 MODEL = ["model=HG", "prior.lambda=1", "prior.eps0=0.1", "sampler.cores=1"]
+MODEL += ["sampler.runs=8", "sampler.particles=128", "sampler.precision=0.3", "sampler.draws=100"]
 MEASURED = {"r": 0.5, "sin2_theta12": 1, "sin2_theta23": 1, "sin2_theta13": 1}
 MEASURED |= {"mmu_over_me": np.inf, "mtau_over_me": np.inf}
 BIN = 1.2
@@ -31,12 +30,12 @@ def _quantities(draws: dict[str, NDArray]) -> dict[str, NDArray]:
 
 def truths(count: int) -> list[dict[str, NDArray]]:
     """Draw from the prior. Choosing among draws by their data alone keeps the ranks uniform."""
-    prior = infer(resolve([*MODEL, "seed=1", "sampler.precision=1"]), len).prior
+    prior = infer(resolve([*MODEL, "seed=1", "sampler.draws=500"]), len).prior
     kept = np.all([(prior[x][0] > 1e-5) & (prior[x][0] < 1e7) for x in MEASURED], axis=0)
     return [{name: x[0, k] for name, x in prior.items()} for k in np.flatnonzero(kept)[:count]]
 
 
-def ranks(truth: dict[str, NDArray], seed: int, effort: Sequence[str] = ()) -> dict[str, float]:
+def ranks(truth: dict[str, NDArray], seed: int) -> dict[str, float]:
     """Give the share of the posterior below the truth, with ties broken at random."""
     overrides = [
         *MODEL,
@@ -47,7 +46,7 @@ def ranks(truth: dict[str, NDArray], seed: int, effort: Sequence[str] = ()) -> d
         low = BIN ** np.floor(np.log(truth[name]) / np.log(BIN))
         key = f"data.measurements.{name}"
         overrides += [f"{key}={{range:[{low},{min(low * BIN, top)}]}}"]
-    draws = _quantities(dict(infer(resolve([*overrides, *effort]), len).posterior))
+    draws = _quantities(dict(infer(resolve(overrides), len).posterior))
     rng = np.random.default_rng(seed)
     return {
         name: np.mean(draws[name] < x) + rng.random() * np.mean(draws[name] == x)

@@ -28,7 +28,7 @@ VARIANTS = {
 _OURS = {
     "ours": [],
     "direct": ["sampler.coordinates=direct", "sampler.budget=1"],
-    "truth": ["sampler.particles=8192", "sampler.runs=32"],
+    "truth": ["sampler.particles=4096", "sampler.runs=24"],
 }
 
 

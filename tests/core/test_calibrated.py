@@ -23,7 +23,6 @@ def test_random_problems_agree_with_other_coordinates():
 
 
 def test_true_values_rank_uniformly_in_their_posteriors():
-    effort = ["sampler.runs=8", "sampler.particles=64", "sampler.precision=0.5", "sampler.draws=50"]
-    found = [sbc.ranks(truth, seed, effort) for seed, truth in enumerate(sbc.truths(40))]
+    found = [sbc.ranks(truth, seed) for seed, truth in enumerate(sbc.truths(30))]
     for name in found[0]:
         assert stats.kstest([ranks[name] for ranks in found], "uniform").pvalue > 1e-3

@@ -34,26 +34,30 @@ def choose(model: Model, likelihood: Likelihood, wish: str) -> Coordinates:
     """Align each sector that can be aligned and, unless asked to, that gains from it."""
     if wish == "direct":
         return DIRECT
-    charged_zeros, *neutrino_zeros = _zeros(model)
+    negative = _negative(model)
+    charged_zeros, *neutrino_zeros = (x and model.negative_powers == "zero" for x in negative)
     curves = likelihood.curves
     charged = any(_pinned(curves.get(name), 1) for name in RATIO_MAP)
     oscillations = [curves.get(name) for name in OSCILLATION_MAP]
     precise = any(curve and _relative_error(curve) < RESOLUTION / 2 for curve in oscillations)
     # Unless the data or the masses keep ε from zero, the prior has a spike that aligning misses.
     neutrino = all(_pinned(curve, 0) for curve in oscillations)
+    # A see-saw whose heavy charges do not cancel has modes that only direct coordinates find.
+    neutrino &= wish == "aligned" or not (model.mechanism == "seesaw" and any(negative[1:]))
     neutrino |= charged and (precise or wish == "aligned")
+    # A matrix with a holomorphic zero has no density to weight by.
     return Coordinates(charged and not charged_zeros, neutrino and not any(neutrino_zeros))
 
 
-def _zeros(model: Model) -> list[bool]:
-    """Say of each matrix whether it can have a holomorphic zero, which has no density."""
+def _negative(model: Model) -> list[bool]:
+    """Say of each matrix whether it can have a negative power."""
     charges = {name: getattr(model, name) for name in FIELDS}
     least = {
         name: [min(q.span[0], 0)] if isinstance(q, ChargePrior) else q
         for name, q in charges.items()
     }
     matrices = powers(least, model.mechanism).values()
-    return [model.negative_powers == "zero" and bool(matrix.min() < 0) for matrix in matrices]
+    return [bool(matrix.min() < 0) for matrix in matrices]
 
 
 def _pinned(curve: Curve | None, floor: float) -> bool:

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from u1pymc.config.observables import MAJORANA_PHASES
 from u1pymc.config.spec import Likelihood, Model, Ordering, Prior, Spec
 from u1pymc.lanes.flow import upstream
 from u1pymc.lanes.program import Slot, Step, listing
@@ -27,7 +28,7 @@ class Fused:
     coordinates: Coordinates
     drawing: tuple[Step, ...]
     predicting: tuple[Step, ...]
-    """On from `drawing` to every observable and each term of the likelihood."""
+    """On from `drawing` to each term of the likelihood, and every observable but unmeasured α's."""
 
     @property
     def latent(self) -> Slot:
@@ -57,6 +58,8 @@ def fuse(
     """Put a model together. Nothing is compiled for it: it only chooses among compiled steps."""
     drawing = recipe.drawing_steps(model, prior, coordinates)
     predicting = recipe.predicting_steps(model, coordinates)
+    if not likelihood.curves.keys() & MAJORANA_PHASES:
+        predicting = [step for step in predicting if step is not steps.TAKAGI]
     predicting += recipe.likelihood_steps(likelihood.curves)
     values = recipe.prior_values(model, prior) | recipe.data_values(likelihood, ordering)
     values |= recipe.reference_values(likelihood)

@@ -115,7 +115,7 @@ def reference_values(likelihood: Likelihood) -> Values:
 
 
 def _hints(curves: Mapping[str, Curve]) -> NDArray[np.float64]:
-    """Give the median of each log mass ratio that guides ε, and a weight that falls with its error."""
+    """Give the log mass ratios that guide ε, each with a weight that falls with its error."""
     logs = {}
     for name in s.RATIO_MAP.keys() & curves.keys():
         low, median, high = np.log(
