@@ -4,27 +4,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from u1pymc.cli import main
 from u1pymc.config.observables import OBSERVABLES
 from u1pymc.results.outcome import Outcome
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
-
-
-@pytest.fixture
-def cli(capsys):
-    """Call the command line in this process."""
-
-    def call(*arguments):
-        status = main(arguments)
-        out, err = capsys.readouterr()
-        return SimpleNamespace(status=status, out=out, err=err)
-
-    return call
 
 
 @pytest.fixture
