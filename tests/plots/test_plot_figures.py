@@ -87,6 +87,21 @@ def test_dirac_neutrinos_have_no_m_ee_or_majorana_phase(files):
         plots.posteriors(files["dirac"], ["alpha21"])
 
 
+@pytest.mark.parametrize("width", [0.02, 0.15, 0.25, 0.4, 0.6, 0.8, 1.5])
+def test_labels_on_a_logarithmic_axis_do_not_overlap(width):
+    masses = 0.009 * np.random.default_rng(0).lognormal(0, width, (4, 1, 2000))
+    names = ("m_lightest", "m_ee", "m_beta", "sum_m")
+    draws = xr.Dataset({n: (("chain", "draw"), m) for n, m in zip(names, masses, strict=True)})
+    figure = plots.contours({"mine": container(xr.DataTree.from_dict({"posterior": draws}))})
+    figure.draw_without_rendering()
+    axes = figure.axes[0]
+    low, high = axes.get_xlim()
+    labels = [t for t in axes.get_xticklabels(which="both") if low <= t.get_position()[0] <= high]
+    boxes = [label.get_window_extent() for label in labels if label.get_text()]
+    assert len(boxes) >= 2
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
 def test_the_prior_predictive_counts_only_the_runs_ordering(files):
     axes = plots.prior_predictive(files.pick("anarchy", "both")).axes[2]
     normal, both = (

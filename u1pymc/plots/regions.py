@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from numpy.typing import NDArray
 
 from u1pymc.errors import InputError
@@ -93,8 +94,15 @@ def _fit(axes: Axes, points: NDArray) -> None:
         ends = axis.get_transform().transform(np.array([values.min(), values.max()]))
         wider = ends + 0.07 * np.ptp(ends) * np.array([-1, 1])
         axes.set(**{limits: axis.get_transform().inverted().transform(wider)})
-        if axis.get_scale() == "log" and np.ptp(wider) < 1.3:
-            steps = (1, 2, 5) if np.ptp(wider) > 0.7 else (1, 1.5, 2, 3, 4, 6, 8)
-            axis.set_major_locator(LogLocator(subs=steps))
-            axis.set_major_formatter("{x:g}")
-            axis.set_minor_formatter(NullFormatter())
+        if axis.get_scale() == "log":
+            _log_ticks(axis, np.ptp(wider))
+
+
+def _log_ticks(axis: Axis, decades: float) -> None:
+    """Label a few round values: over a short range matplotlib's own labels overlap."""
+    axis.set_minor_formatter(NullFormatter())
+    if decades < 2:
+        steps = (1, 3) if decades > 1.3 else (1, 2, 5) if decades > 0.7 else (1, 1.5, 2.5, 4, 6)
+        linear = MaxNLocator(3, steps=[1, 2, 5, 10])
+        axis.set_major_locator(linear if decades < 0.45 else LogLocator(subs=steps))
+        axis.set_major_formatter("{x:g}")
