@@ -103,7 +103,7 @@ def test_the_command(pair, capsys):
     command = ["forecast", *map(str, pair)]
     assert main([*command, "sum_m=0.12"]) == 0
     assert "log B > " in capsys.readouterr().out
-    assert main([*command, "--sigma", "0.02", "sum_m=0.10", "--format", "json"]) == 0
+    assert main([*command, "--sigma", "1/50", "sum_m=1/10", "--format", "json"]) == 0
     expected = u1pymc.forecast(*pair, "sum_m", 0.1, sigma=0.02).log_bayes_factor
     assert json.loads(capsys.readouterr().out)["log_bayes_factor"] == expected
 

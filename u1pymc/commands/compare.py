@@ -1,9 +1,9 @@
 """Rank results by their evidence, with Bayes factors, probabilities and the Jeffreys scale."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from u1pymc.commands import Parser
+from u1pymc.config.fields import number
 from u1pymc.errors import InputError
 from u1pymc.progress import say
 from u1pymc.results.comparison import Comparison, tabulate
@@ -54,6 +54,6 @@ def print_comparison(comparison: Comparison, format: str, notes: Sequence[str] =
 def _weight(item: str) -> tuple[str, float]:
     name, _, weight = item.rpartition("=")
     try:
-        return name.strip(), float(Fraction(weight))
-    except (ValueError, ArithmeticError):
+        return name.strip(), number(weight)
+    except ValueError:
         raise InputError(f"--prior-odds {item}: write MODEL=WEIGHT, such as Aprime=3.") from None

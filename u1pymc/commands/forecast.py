@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from u1pymc.commands import Parser
+from u1pymc.config.fields import number
 from u1pymc.errors import InputError
 from u1pymc.progress import say
 from u1pymc.results.forecasts import forecast
@@ -19,9 +20,9 @@ def main(arguments: list[str]) -> int:
         metavar="OBSERVABLE=VALUE",
         help="such as sum_m=0.10, in eV or radians; exact, unless an option says otherwise",
     )
-    parser.add_argument("--sigma", type=float, help="the measurement's Gaussian error")
+    parser.add_argument("--sigma", type=number, help="the measurement's Gaussian error")
     parser.add_argument("--upper", action="store_true", help="VALUE is an upper limit")
-    parser.add_argument("--cl", type=float, help="the limit's confidence; without it, a hard cut")
+    parser.add_argument("--cl", type=number, help="the limit's confidence; without it, a hard cut")
     parser.add_argument("--format", choices=("table", "json"), default="table")
     parser.add_argument(
         "--plot", metavar="FILE", help="also plot log B against VALUE, as .png, .pdf or .svg"
@@ -29,7 +30,7 @@ def main(arguments: list[str]) -> int:
     options = parser.parse_intermixed_args(arguments)
     name, _, text = options.measurement.replace("<", "=").partition("=")
     try:
-        value = float(text)
+        value = number(text)
     except ValueError:
         raise InputError(
             f"{options.measurement!r} is no measurement. Write one such as sum_m=0.10."

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from difflib import get_close_matches
 from statistics import NormalDist
 from typing import TYPE_CHECKING
 
+from u1pymc.config.library import suggest
 from u1pymc.config.observables import OBSERVABLES
 from u1pymc.errors import InputError
 from u1pymc.results.comparison import bayes_factor, jeffreys
@@ -31,8 +31,7 @@ class Measurement:
 
     def __post_init__(self) -> None:
         if self.observable not in OBSERVABLES:
-            guess = get_close_matches(self.observable.lower(), OBSERVABLES, n=1)
-            remedy = f"Did you mean {guess[0]}?" if guess else f"Use {', '.join(OBSERVABLES)}."
+            remedy = suggest(self.observable, OBSERVABLES)
             raise InputError(f"{self.observable!r} is not an observable. {remedy}")
         if fault := self._fault():
             raise InputError(f"{self.observable}={self.value:g}: {fault}")
