@@ -25,6 +25,7 @@ Bayesian evidences for U(1) Froggatt-Nielsen models of lepton flavour.
 
 usage: u1pymc [KEY=VALUE ...]          one run: a summary, and a NetCDF file in outputs/
        u1pymc -m KEY=A,B [KEY=...]     a run for each combination, then a comparison
+       u1pymc --cfg job [KEY=...]      every key with its resolved value, as YAML
        u1pymc COMMAND ...              see u1pymc COMMAND --help
 
 commands:

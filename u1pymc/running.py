@@ -32,7 +32,7 @@ def run(model: str | None = None, overrides: Sequence[str] = ()) -> Result:
     for note in spec.notes:
         say(f"Note: {note}")
     if header.unconverged:
-        say(f"{header.label} did not converge. {header.unconverged}")
+        say(f"{header.label} did not converge: {header.unconverged}.")
     return load(output_path(spec))
 
 

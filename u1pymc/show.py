@@ -8,6 +8,7 @@ import numpy as np
 
 from u1pymc.config.spec import FIELDS, ChargePrior, Data, Model, Prior, Spec, Triple
 from u1pymc.physics.charges import MATRICES, effective, powers
+from u1pymc.results.text import triple
 
 MECHANISMS = {
     "weinberg": "Majorana neutrinos from the Weinberg operator",
@@ -30,7 +31,7 @@ def _columns(rows: list[list[str]], indent: int = 2) -> Iterator[str]:
 
 def _charges(charges: Triple | ChargePrior) -> str:
     if not isinstance(charges, ChargePrior):
-        return f"({', '.join(f'{charge:g}' for charge in charges)})"
+        return triple(charges)
     if charges.kind == "geometric":
         prior = f"n1 ≥ n2 ≥ 0, geometric with λ = {charges.mean:g}"
     else:

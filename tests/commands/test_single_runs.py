@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 import u1pymc
 from u1pymc.results import identity
@@ -97,6 +98,21 @@ def test_a_label_cannot_steer_the_path(cli, sampler, folder):
     assert [path.parent for path in folder.rglob("*.nc")] == [folder / "new"]
 
 
+def test_an_edited_model_says_what_it_has_become(cli, sampler):
+    out = cli("model=H", "model.mechanism=dirac", "model.charges.singlet=free").out
+    assert "Mechanism dirac; charges: singlet free, doublet (2, 1, 0), neutrino (0, 0, 0)" in out
+    assert (
+        "Mechanism weinberg; charges: singlet (3, 2, 0), doublet (0, 0, 0)\n" in cli("model=A").out
+    )
+    assert "differ in model.mechanism: weinberg for A, dirac for H" in cli("compare", "outputs").err
+
+
+def test_cfg_prints_the_config_and_runs_nothing(cli, sampler):
+    config = yaml.safe_load(cli("model=HG", "--cfg", "job", "prior.lambda=3").out)
+    assert (config["model"]["charges"]["singlet"], config["prior"]["lambda"]) == ("free", 3)
+    assert not sampler.calls
+
+
 def test_ctrl_c_leaves_nothing(cli, sampler):
     def interrupt(spec):
         raise KeyboardInterrupt
@@ -112,7 +128,7 @@ def test_ctrl_c_leaves_nothing(cli, sampler):
         (["prior.lamda=3"], "lambda"),
         (["comapre", "outputs"], "'comapre' is not KEY=VALUE"),
         (["model=A,H"], "Add -m"),
-        (["--cfg"], "unrecognized"),
+        (["--foo"], "unrecognized"),
         (["compare"], "PATH"),
         (["compare", "."], "holds no run"),
         (["compare", "a.nc", "--format", "xml"], "invalid choice"),

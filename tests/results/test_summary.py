@@ -53,5 +53,7 @@ def test_each_ordering_has_its_probability(summarise):
 
 
 def test_failure_is_said_plainly(summarise):
-    assert "NOT CONVERGED" in summarise(make_outcome(unconverged="The runs disagree."))
-    assert "EXCLUDED" in summarise(make_outcome(-math.inf, 0, excluded="No electron mass."))
+    text = summarise(make_outcome(unconverged="the runs disagree"))
+    assert "NOT CONVERGED: do not trust this evidence: the runs disagree.\n" in text
+    text = summarise(make_outcome(-math.inf, 0, excluded="the electron is massless"))
+    assert "EXCLUDED: this model cannot give the data: the electron is massless.\n" in text

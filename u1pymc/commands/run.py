@@ -1,5 +1,9 @@
 """One run, or with -m a sweep."""
 
+import json
+
+import yaml
+
 from u1pymc.cli import COMMANDS
 from u1pymc.commands import Parser
 from u1pymc.commands.compare import add_table_options, print_comparison
@@ -7,6 +11,7 @@ from u1pymc.config.compose import resolve
 from u1pymc.errors import InputError
 from u1pymc.progress import say
 from u1pymc.results.summary import summary
+from u1pymc.results.text import to_json
 from u1pymc.running import compute, is_done, output_path
 
 
@@ -15,6 +20,7 @@ def main(arguments: list[str]) -> int:
     parser = Parser("", __doc__)
     parser.add_argument("overrides", nargs="*")
     parser.add_argument("-m", "--multirun", action="store_true")
+    parser.add_argument("-c", "--cfg", choices=["job"])
     add_table_options(parser)
     options = parser.parse_intermixed_args(arguments)
     for word in options.overrides:
@@ -23,11 +29,21 @@ def main(arguments: list[str]) -> int:
                 f"{word!r} is not KEY=VALUE, such as model=Hprime. "
                 f"A command comes first, and is one of: {', '.join(COMMANDS)}."
             )
+    if options.cfg:
+        return _config(options.overrides)
     if options.multirun:
         return _many(options.overrides, options.reference, options.format)
     if options.reference or options.format != "table":
         raise InputError("--reference and --format shape a comparison. Add -m, or use compare.")
     return _one(options.overrides)
+
+
+def _config(overrides: list[str]) -> int:
+    config = json.loads(to_json(resolve(overrides).config))
+    print(
+        yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True), end=""
+    )
+    return 0
 
 
 def _one(overrides: list[str]) -> int:

@@ -45,7 +45,7 @@ def reproduce(out: str | os.PathLike = OUT, overrides: Sequence[str] = ()) -> li
     say(f"Runs: {len(study.runs)}, of which {len(study.runs) - study.computed} reused")
     for name, run in study.runs.items():
         if run.unconverged:
-            say(f"{name} did not converge. {run.unconverged}")
+            say(f"{name} did not converge: {run.unconverged}.")
     return claims
 
 

@@ -163,14 +163,14 @@ def _notes(g: Group, reference: str | None) -> Iterable[str]:
     if reference is not None and not _bases(g, reference):
         yield f"Where {reference} is missing or excluded, the best model is the reference."
     for key in dict.fromkeys(key for run in g.runs for key in run.settings):
-        if key not in g.varied and key.startswith(("prior.", "ordering")):
+        if key not in g.varied and key.startswith(("prior.", "ordering", "model.mechanism")):
             values = {run.model: run.settings[key] for run in g.runs if key in run.settings}
             if len(set(values.values())) > 1:
                 listed = ", ".join(f"{value} for {model}" for model, value in values.items())
                 yield f"The models differ in {key}: {listed}."
     for run in g.runs:
         if run.unconverged:
-            yield f"{Path(run.path).name or run.model} did not converge. {run.unconverged}"
+            yield f"{Path(run.path).name or run.model} did not converge: {run.unconverged}."
 
 
 def _bases(g: Group, reference: str | None) -> list[Header]:

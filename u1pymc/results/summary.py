@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from u1pymc.config.curve import Curve
 from u1pymc.config.observables import OBSERVABLES
-from u1pymc.config.spec import FIELDS, Spec
+from u1pymc.config.spec import FIELDS, Model, Spec
 from u1pymc.results.reading import Header, read_draws, read_header
 from u1pymc.results.tables import render
-from u1pymc.results.text import Figure, plain, with_error
+from u1pymc.results.text import Figure, plain, triple, with_error
 
 PAPER = "Bergström, Meloni and Merlo, arXiv:1403.4528"
 CHARGES = {field: f"{field}_charges" for field in FIELDS}
@@ -60,14 +60,24 @@ def most_probable(charges: NDArray, count: int = 5) -> list[tuple[NDArray, float
 def _verdict(spec: Spec, header: Header) -> str:
     model = header.label + (f" ({header.model})" if header.model != header.label else "")
     ordering = "both orderings" if spec.ordering == "both" else f"{spec.ordering} ordering"
-    lines = [f"Model {model}, data {header.data}, {ordering}"]
+    lines = [f"Model {model}, data {header.data}, {ordering}", _declaration(spec.model)]
     if header.excluded:
-        lines += ["log Z = -inf", f"EXCLUDED: this model cannot give the data. {header.excluded}"]
+        lines += ["log Z = -inf", f"EXCLUDED: this model cannot give the data: {header.excluded}."]
     else:
         lines += [f"log Z = {with_error(header.log_evidence, header.error)}"]
     if header.unconverged:
-        lines += [f"NOT CONVERGED: do not trust this evidence. {header.unconverged}"]
+        lines += [f"NOT CONVERGED: do not trust this evidence: {header.unconverged}."]
     return "\n".join(map(plain, lines))
+
+
+def _declaration(model: Model) -> str:
+    """Say what was run, since overrides can make a model differ from its name."""
+    charges = (
+        f"{field} {'free' if field in model.free else triple(model.fixed[field])}"
+        for field in FIELDS
+        if field != "neutrino" or model.mechanism != "weinberg"
+    )
+    return f"Mechanism {model.mechanism}; charges: {', '.join(charges)}"
 
 
 def _orderings(header: Header) -> str:
@@ -103,10 +113,7 @@ def _charges(draws: Draws) -> list[str]:
 
 def _assignments(fields: Draws, title: str) -> str:
     rows = [
-        {
-            field: "(" + ", ".join(f"{n:g}" for n in triple) + ")"
-            for field, triple in zip(fields, triples, strict=True)
-        }
+        dict(zip(fields, map(triple, triples), strict=True))
         | {"probability": Figure(f"{share:.3f}")}
         for triples, share in most_probable(np.stack(list(fields.values()), axis=1))
     ]

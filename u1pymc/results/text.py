@@ -4,7 +4,7 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 LATEX = {
@@ -33,6 +33,11 @@ def with_error(value: float, error: float) -> Figure:
         return Figure(value)
     decimals = 3 if 0 < error < 0.0095 else 2
     return Figure(f"{value:z.{decimals}f} ± {error:.{decimals}f}")
+
+
+def triple(charges: Iterable[float]) -> str:
+    """Write one field's charges."""
+    return f"({', '.join(f'{charge:g}' for charge in charges)})"
 
 
 def plain(text: str) -> str:
