@@ -23,9 +23,9 @@ def run(model: str | None = None, overrides: Sequence[str] = ()) -> Result:
     `overrides` are written as on the command line. The default model is Hprime.
     """
     from u1pymc.config.compose import resolve
+    from u1pymc.config.overrides import as_lines
 
-    chosen = [] if model is None else [f"model={model}"]
-    spec = resolve([*chosen, *([overrides] if isinstance(overrides, str) else overrides)])
+    spec = resolve(as_lines(model, overrides))
     if not is_done(spec):
         compute(spec)
     header = read_header(output_path(spec))

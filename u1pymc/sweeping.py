@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from u1pymc.config.compose import resolve
-from u1pymc.config.launch import concurrency, expand, launch, launcher_name
-from u1pymc.config.overrides import key_of
+from u1pymc.config.launch import concurrency, launch, launcher_name
+from u1pymc.config.overrides import as_lines, key_of
 from u1pymc.config.spec import Spec
+from u1pymc.config.sweeps import expand
 from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
 from u1pymc.progress import say
@@ -64,7 +65,7 @@ def sweep(overrides: Sequence[str], reference: str | None = None) -> "xr.Dataset
     The dataset has the dimension `model` and one for each swept key; `path` gives each result's
     file. If jobs fail, the rest are run and kept before `RuntimeError` lists the failures.
     """
-    finished = run_sweep([overrides] if isinstance(overrides, str) else overrides, reference)
+    finished = run_sweep(as_lines(None, overrides), reference)
     if finished.failures:
         raise RuntimeError("\n".join(finished.failures))
     comparison = finished.comparison(reference)

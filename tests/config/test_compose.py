@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from u1pymc.config import library, schema
 from u1pymc.config.compose import resolve
-from u1pymc.config.launch import expand
 from u1pymc.config.spec import ChargePrior, Prior, Sampler, Scan
+from u1pymc.config.sweeps import expand
 from u1pymc.errors import InputError
 from u1pymc.show import show
 

@@ -10,7 +10,8 @@ from hydra.core.global_hydra import GlobalHydra
 
 from u1pymc.config import launchers
 from u1pymc.config.compose import resolve
-from u1pymc.config.launch import concurrency, expand, launch
+from u1pymc.config.launch import concurrency, launch
+from u1pymc.config.sweeps import expand
 from u1pymc.errors import InputError
 
 JOBLIB = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]

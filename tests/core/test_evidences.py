@@ -107,7 +107,8 @@ def test_a_dirac_neutrino_s_m_ee_is_zero_in_the_likelihood():
 
 def test_a_limit_far_in_the_prior_s_tail():
     """The lightest mass has a linear density near zero, so Z is proportional to its limit."""
-    line = "model=Aprime sampler.precision=0.3 sampler.particles=256 data.measurements.m_lightest={upper:%s}"
+    line = "model=Aprime sampler.precision=0.3 sampler.particles=256"
+    line += " data.measurements.m_lightest={upper:%s}"
     near = outcome(line % 1e-4)
     assert_agrees(outcome(line % 1e-8), near.log_evidence + np.log(1e-4), near.log_evidence_error)
 

@@ -15,11 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from u1pymc.config.launchers import Choice, choose, instantiate
-from u1pymc.config.sweeps import expand
 from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
 
-__all__ = ["concurrency", "expand", "launch", "launcher_name"]
 Job = Callable[[list[str]], Any]
 
 

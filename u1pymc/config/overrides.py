@@ -1,6 +1,7 @@
 """Command-line overrides, in Hydra's grammar."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -91,3 +92,9 @@ def setting(line: str) -> Setting:
             f"{line} has several values. Add -m to sweep over them, or write a list as [a,b,c]."
         )
     return Setting(key, None if override.is_delete() else override.value())
+
+
+def as_lines(model: str | None, overrides: str | Sequence[str]) -> list[str]:
+    """Give the arguments of a Python entry point as the overrides of a command line."""
+    chosen = [] if model is None else [f"model={model}"]
+    return [*chosen, *([overrides] if isinstance(overrides, str) else overrides)]

@@ -9,6 +9,7 @@ import pytensor.tensor as pt
 from pytensor.tensor import TensorVariable
 
 from u1pymc.config.compose import resolve
+from u1pymc.config.overrides import as_lines
 from u1pymc.config.spec import Spec
 from u1pymc.errors import InputError
 from u1pymc.lanes.program import Slot
@@ -31,7 +32,7 @@ def build_model(
     variable is a vector of standard normal numbers. Both have the same named quantities and the
     same evidence; which one the sampler works in is the key `sampler.coordinates`.
     """
-    spec = resolve([f"model={model}", *overrides])
+    spec = resolve(as_lines(model, overrides))
     if coordinates == "direct":
         return direct_model(spec, fuse_orderings(spec))
     if coordinates != "aligned":

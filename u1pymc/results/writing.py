@@ -82,7 +82,7 @@ def describe(spec: Spec) -> dict[str, Any]:
         "model": spec.model.name,
         "label": spec.model.label,
         "ordering": spec.ordering,
-        "seed": spec.seed if abs(spec.seed) < 2**63 else str(spec.seed),
+        "seed": spec.seed,
         "config": to_json(spec.config),
         "settings": json.dumps(settings(spec)),
         "data": spec.data.name,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from u1pymc.config.compose import resolve
 from u1pymc.config.launch import concurrency, launch, launcher_name
-from u1pymc.config.overrides import is_hydra
+from u1pymc.config.overrides import as_lines, is_hydra
 from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
 from u1pymc.progress import say
@@ -29,8 +29,7 @@ def scan(model: str | None = None, overrides: Sequence[str] = ()) -> "xr.Dataset
     `overrides` are written as on the command line. With `scan.shard` there is no file yet, and
     the result is None.
     """
-    lines = [] if model is None else [f"model={model}"]
-    lines += [overrides] if isinstance(overrides, str) else overrides
+    lines = as_lines(model, overrides)
     spec, launcher = resolve(_own(lines)), launcher_name(lines)
     if launcher != "basic" and spec.scan.shard is not None:
         raise InputError(f"hydra/launcher={launcher} runs every shard. Remove it, or scan.shard.")
