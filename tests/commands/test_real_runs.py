@@ -19,7 +19,9 @@ def test_a_real_result_is_summarised_and_opens_in_arviz(cli):
     done = cli("model=HG", "output=hg.nc", *QUICK)
     assert "Most probable doublet charges" in done.out
     result = arviz.from_netcdf("hg.nc")
-    assert f"log Z = {result.attrs['log_evidence']:.2f}" in done.out
+    assert float(done.out.split("log Z = ")[1].split()[0]) == pytest.approx(
+        result.attrs["log_evidence"], abs=0.005
+    )
     assert set(result.posterior.data_vars) <= set(result.prior.data_vars)
     assert "singlet_charges[1]" in arviz.summary(result, kind="stats").index
 

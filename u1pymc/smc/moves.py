@@ -182,7 +182,8 @@ def fit_proposals(target: Target, particles: NDArray[np.float64]) -> NDArray[np.
     widest = max(len(block.latents) for block in target.blocks)
     fits = np.ones((len(target.blocks), 2 + widest + 2 * widest**2))
     mean = particles.mean(axis=0)
-    centred = particles - mean
+    # Far out in a latent's tail the target is skewed, and a Gaussian of its width falls short.
+    centred = (particles - mean) * np.where(np.abs(mean) > 2.5, 2.5, 1)
     for fit, block, columns in zip(fits, target.blocks, target.columns, strict=True):
         covariance = centred[:, columns].T @ centred[:, columns] * (1.1 / len(particles))
         # The ridge keeps every direction open, however few of the particles are distinct.
