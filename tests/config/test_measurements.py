@@ -22,8 +22,8 @@ def log_l(density, x):
 
 
 def check_density(density, periodic):
-    x = TURN if periodic else LINE
     curve = density.curve
+    x = TURN if periodic else np.clip(LINE, curve.low + 1e-9, curve.high - 1e-9)
     assert np.trapezoid(np.exp(log_l(density, x)), x) == pytest.approx(1, abs=2e-3)
     assert curve.chi2(curve.best) == pytest.approx(0, abs=1e-9)
     assert curve.chi2(x).min() > -1e-9

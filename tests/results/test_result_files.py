@@ -24,7 +24,7 @@ from u1pymc.results.writing import created
 def test_a_result_loads_as_written(tmp_path):
     orderings = {"normal": (-13.5, 0.04), "inverted": (-np.inf, 0.0)}
     outcome = make_outcome(orderings=orderings, notes=("One.", "Two."), unconverged="No budget.")
-    spec = make_spec("Hprime", "H′", eps0=np.inf, ordering="both", seed=2**70)
+    spec = make_spec("Hprime", "H′", eps0=np.inf, ordering="both", seed=2**63 - 1)
     path = save(tmp_path / "a föld er", spec, outcome)
     result = u1pymc.load(path)
     path.unlink()

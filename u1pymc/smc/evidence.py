@@ -94,7 +94,8 @@ def estimate(
         last = result
     doubt = doubt and f"the budget ended while {doubt}"
     if rugged and result.log_z < target.deepest:
-        doubt = "with so much fine-tuning a mode may be missing, so log Z is a lower bound"
+        deep = "with so much fine-tuning a mode may be missing, so log Z is a lower bound"
+        doubt = f"{doubt}; {deep}" if doubt else deep
     particles = _merged(target, finished, sampler.particles, np.random.default_rng(seed))
     return Estimate(result.run_log_z, particles, spent, doubt)
 
