@@ -15,7 +15,7 @@ _NOTEBOOK = (
 )
 
 
-def measure(folder: str, *arguments: str, repeats: int = 3) -> tuple[float, float, float]:
+def measure(folder: str, *arguments: str, repeats: int = 1) -> tuple[float, float, float]:
     """Give the least wall seconds, CPU seconds and peak megabytes of a Python command."""
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     environment["NUMBA_CACHE_DIR"] = str(Path(folder, "cache"))
@@ -36,21 +36,19 @@ def main() -> None:
     """Print the time and memory of each command."""
     with tempfile.TemporaryDirectory() as folder:
 
-        def command(line: str, repeats: int = 3) -> tuple[float, float, float]:
-            return measure(folder, "-m", "u1pymc", *line.split(), repeats=repeats)
+        def command(line: str) -> tuple[float, float, float]:
+            return measure(folder, "-m", "u1pymc", *line.split())
 
-        times = {"import pymc, arviz": measure(folder, "-c", "import pymc, arviz")}
-        times["first run, compiling"] = command("model=Hprime output=many/0.nc", repeats=1)
+        times = {"import pymc, arviz": measure(folder, "-c", "import pymc, arviz", repeats=3)}
+        times["first run, compiling"] = command("model=Hprime output=many/0.nc")
         for copy in range(1, 200):
             shutil.copy(Path(folder, "many/0.nc"), Path(folder, f"many/{copy}.nc"))
         lines = [f"model={name} force=true" for name in (*MODELS, "AG", "HG")]
         lines += ["--help", "show model=Hprime", "misspelt=1", "model=Hprime", "compare many"]
         lines += ["-m model=AG,HG prior.lambda=1,2,3 prior.eps0=0.01,inf force=true"]
-        lines += [f"force=true sampler.particles=5120 sampler.cores={n}" for n in (1, 2)]
-        lines += [f"force=true sampler.particles=32768 sampler.cores={n}" for n in (1, 2)]
-        times |= {
-            line: command(line, 1 if "32768" in line or "-m" in line else 3) for line in lines
-        }
+        lines += ["force=true sampler.particles=5120"]
+        lines += [f"force=true sampler.particles=16384 sampler.cores={n}" for n in (1, 2)]
+        times |= {line: command(line) for line in lines}
         once, often = (measure(folder, "-c", _NOTEBOOK.format(n)) for n in (1, 11))
         times["each further `u1pymc.run`"] = (
             *((b - a) / 10 for a, b in zip(once[:2], often[:2], strict=True)),
