@@ -101,6 +101,8 @@ class Likelihood:
     """The normalisation that both orderings share, less half of this ordering's Δχ² offset."""
     dm2_3l: float
     """|Δm²3l| in eV², which sets the unit of the masses."""
+    dm2_3l_error: float = 0.0
+    """Its standard error, or zero if the data give none."""
 
 
 @dataclass(frozen=True)
