@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,17 @@ class Slot:
     rows: NDArray[np.int64]
     """In the quantity's shape, with a last axis for the real and imaginary parts if complex."""
     is_complex: bool
+
+    def __eq__(self, other: object) -> bool:
+        # By value, so that a slot that has been pickled is still the one that steps write.
+        return isinstance(other, Slot) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    @cached_property
+    def _key(self) -> bytes:
+        return self.rows.tobytes()
 
     def load(self, work: Rows, constants: Constants) -> Any:
         """Read the quantity."""

@@ -1,67 +1,86 @@
-"""Why a model cannot produce the data, where it cannot."""
+"""Proofs that a model cannot produce the data. A search that fails is no such proof."""
+
+import math
+from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from u1pymc.config.spec import Ordering, Prior, Spec
-from u1pymc.errors import InputError
-from u1pymc.lanes.tables import IMPOSSIBLE
-from u1pymc.model import slots as s
-from u1pymc.model.coordinates import DIRECT
-from u1pymc.model.fused import Fused, fuse
+from u1pymc.config.curve import Curve
+from u1pymc.config.spec import Likelihood, Ordering, Spec
+from u1pymc.physics.charges import effective, powers
+from u1pymc.physics.ranks import light_rank, rank
+from u1pymc.smc.pilot import HOPELESS
 
-_FORCED = {
-    "mmu_over_me": "the electron massless",
-    "mtau_over_me": "the electron massless",
-    "r": "two neutrinos equal in mass",
-}
+SIGMAS = 10.0
+"""How far r must lie from zero to rule out two massless neutrinos, and how far Δm²3l may stray."""
 
 
-def by_texture(spec: Spec, ordering: Ordering) -> str:
-    """Say how the texture's zeros pin an observable, far from its measurement, at every point."""
-    if spec.model.negative_powers != "zero":
-        return ""
+def proof(spec: Spec, ordering: Ordering) -> str:
+    """Say why every point of the model contradicts the data, or give nothing."""
     likelihood = spec.data.likelihoods[ordering]
-    # With ε near one, only a zero can make anything vanish.
-    fused = fuse(spec.model, Prior(epsilon=0.999), likelihood, ordering, DIRECT)
-    fused.target.constants[s.ASSUMED_ORDERING.places] = -1
-    points = 2.5 * np.random.default_rng(0).standard_normal((4096, len(fused.target.latents)))
-    weights = fused.read(points, *(field.weight for field in s.FIELD.values()))
-    points = points[sum(weights) > IMPOSSIBLE / 2]
-    broken = {}
-    for name, curve in likelihood.curves.items():
-        if not curve.periodic and (name != "m_ee" or spec.model.mechanism != "dirac"):
-            (x,) = fused.read(points, s.OBSERVED[name])
-            pinned = (x < 1e-12) | (x > 1e12) | (np.abs(x - 1) < 1e-12)
-            broken[name] = pinned & (curve.chi2(x) > 25)
-    if not broken or not np.any(list(broken.values()), axis=0).all():
-        return ""
-    for name, where in broken.items():
-        if where.all():
-            return f"the texture's zeros leave {_FORCED.get(name, f'{name} at zero or one')}"
-    names = " or ".join(name for name, where in broken.items() if where.any())
-    return f"the texture's zeros leave {names} at the end of its range"
+    return next(_proofs(spec, ordering, likelihood), "")
 
 
-def by_search(spec: Spec, ordering: Ordering, fused: Fused, particles: NDArray[np.float64]) -> str:
-    """Say what stood in the way of a pilot that found no posterior."""
-    terms = {
-        **s.LOG_LIKELIHOOD,
-        **{f"coefficients {k}": m.log_prior for k, m in enumerate(s.MATRICES)},
-    }
-    values = fused.read(particles, *terms.values())
-    worst = min(zip((np.median(x) for x in values), terms, strict=True))[1]
-    if worst == "ordering":
-        return f"no point was found with the {ordering} ordering"
-    if spec.prior.coefficients == "uniform":
+def floors(likelihood: Likelihood, ordering: Ordering) -> dict[str, float]:
+    """Give the least value, where not zero, that the best Δm²3l leaves to each mass."""
+    unit, half = math.sqrt(likelihood.dm2_3l), math.sqrt(0.5)
+    if ordering == "normal":
+        return {"m3": unit, "sum_m": unit}
+    return {"m1": half * unit, "m2": unit, "sum_m": (1 + half) * unit}
+
+
+def _proofs(spec: Spec, ordering: Ordering, likelihood: Likelihood) -> Iterator[str]:
+    curves, model = likelihood.curves, spec.model
+    muon, tau = curves.get("mmu_over_me"), curves.get("mtau_over_me")
+    if model.negative_powers == "zero":
+        # Free charges leave the fewest zeros when they are highest.
+        highest = model.fixed | {x: (q.span[1], q.span[1], 0) for x, q in model.free.items()}
+        patterns = {name: x >= 0 for name, x in powers(highest, model.mechanism).items()}
+        if rank(patterns["Y_e"]) < 3 and (muon or tau):
+            yield "the texture's zeros leave the electron massless"
+        yield from _by_massless(light_rank(patterns), ordering, likelihood)
+    if model.mechanism == "dirac" and _forbids(curves.get("m_ee"), 0, 0):
+        yield "Dirac neutrinos have m_ee = 0"
+    slack = math.exp(-SIGMAS / 2 * likelihood.dm2_3l_error / likelihood.dm2_3l)
+    for name, least in floors(likelihood, ordering).items():
+        if _forbids(curves.get(name), least * slack):
+            yield f"Δm²3l makes {name} at least {least:.2g} eV in the {ordering} ordering"
+    if muon and _forbids(tau, muon.low):
+        yield "the data make the muon heavier than the tau"
+    if spec.prior.coefficients == "uniform" and _forbids(tau, ratio := _least_ratio(spec)):
         low, high = spec.prior.modulus_range
-        return f"no coefficients with moduli from {low:.3g} to {high:.3g} come near the data"
-    curve = spec.data.likelihoods[ordering].curves.get(worst)
-    if curve and (
-        spec.model.negative_powers == "zero" or (curve.low, curve.high) != (-np.inf, np.inf)
+        yield f"with moduli from {low:.3g} to {high:.3g}, mtau_over_me is at least {ratio:.2g}"
+
+
+def _by_massless(massive: int | None, ordering: Ordering, likelihood: Likelihood) -> Iterator[str]:
+    if massive in (None, 3):
+        return
+    curves = likelihood.curves
+    if massive == 0:
+        yield "the texture's zeros leave all neutrinos massless"
+    if massive == 1 and (
+        ordering == "inverted" or ("r" in curves and curves["r"].chi2(0) > SIGMAS**2)
     ):
-        return f"no point was found with {worst} near its measurement"
-    raise InputError(
-        f"The sampler could not reach the data ({worst} stayed hundreds of σ away), so there is no "
-        "evidence to report. Check the measurements and charges, or try sampler.coordinates=auto."
-    )
+        yield "the texture's zeros leave two neutrinos massless, and so equal in mass"
+    for name in ("m_lightest", "m1" if ordering == "normal" else "m3"):
+        if _forbids(curves.get(name), 0, 0):
+            yield f"the texture's zeros leave {name} at zero"
+
+
+def _forbids(curve: Curve | None, low: float, high: float = math.inf) -> bool:
+    """Whether a range lies beyond a measurement's hard edge, or over 400σ from it."""
+    if curve is None or low <= curve.best <= high:
+        return False
+    knots = curve.start + curve.step * np.arange(len(curve.pieces))
+    least = curve.chi2(np.clip([*knots, curve.best], low, high)).min()
+    return low > curve.high or high < curve.low or least > -2 * HOPELESS
+
+
+def _least_ratio(spec: Spec) -> float:
+    """Bound m_τ/m_e: no entry exceeds m_τ, and no row or column is shorter than m_e."""
+    if spec.model.free.keys() & {"singlet", "doublet"}:
+        return 1.0
+    power = effective(powers(spec.model.fixed, "weinberg")["Y_e"], spec.model.negative_powers)
+    gap = max(power.min(axis=0).max(), power.min(axis=1).max()) - power.min()
+    low, high = spec.prior.modulus_range
+    return low / (math.sqrt(3) * high) * (spec.prior.epsilon or spec.prior.eps_max) ** -gap

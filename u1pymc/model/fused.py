@@ -7,17 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.config.observables import MAJORANA_PHASES
-from u1pymc.config.spec import Likelihood, Model, Ordering, Prior, Spec
+from u1pymc.config.spec import Likelihood, Model, Ordering, Prior
 from u1pymc.lanes.flow import upstream
 from u1pymc.lanes.program import Slot, Step, listing
 from u1pymc.model import machine, recipe, steps
 from u1pymc.model import slots as s
-from u1pymc.model.coordinates import Coordinates, choose, resolvable
+from u1pymc.model.coordinates import Coordinates
 from u1pymc.model.mechanisms import MECHANISMS
+from u1pymc.model.regions import WHOLE, Region
 from u1pymc.smc.target import Block, Target, plan_blocks
-
-_DEEPEST = -70
-"""Below this log Z, both routes through a hard problem have been seen to lose the same mode."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,7 @@ class Fused:
     """One ordering of a model, in given coordinates."""
 
     target: Target
+    ordering: Ordering
     coordinates: Coordinates
     drawing: tuple[Step, ...]
     predicting: tuple[Step, ...]
@@ -37,32 +36,29 @@ class Fused:
 
     def read(self, particles: NDArray[np.float64], *slots: Slot) -> list[NDArray[np.float64]]:
         """Compute any quantities of some particles."""
-        order = listing(upstream([*self.drawing, *self.predicting, steps.TOTAL], slots))
+        order = _order((*self.drawing, *self.predicting, steps.TOTAL), slots)
         return machine.evaluate(order, self.target.constants, {self.latent: particles}, slots)
 
 
-def fuse_orderings(spec: Spec, wish: str | None = None) -> list[Fused]:
-    """Put together each ordering that a spec asks for, in the coordinates that suit it."""
-    parts = []
-    for ordering in spec.orderings:
-        likelihood = spec.data.likelihoods[ordering]
-        coordinates = choose(spec.model, likelihood, wish or spec.sampler.coordinates)
-        resolved = resolvable(likelihood, coordinates)
-        parts.append(fuse(spec.model, spec.prior, resolved, ordering, coordinates))
-    return parts
-
-
 def fuse(
-    model: Model, prior: Prior, likelihood: Likelihood, ordering: Ordering, coordinates: Coordinates
+    model: Model,
+    prior: Prior,
+    likelihood: Likelihood,
+    ordering: Ordering,
+    coordinates: Coordinates,
+    region: Region = WHOLE,
 ) -> Fused:
     """Put a model together. Nothing is compiled for it: it only chooses among compiled steps."""
     drawing = recipe.drawing_steps(model, prior, coordinates)
+    drawing += [steps.FREE_SCALE] if likelihood.dm2_3l_error else []
     predicting = recipe.predicting_steps(model, coordinates)
     if not likelihood.curves.keys() & MAJORANA_PHASES:
         predicting = [step for step in predicting if step is not steps.TAKAGI]
-    predicting += recipe.likelihood_steps(likelihood.curves)
-    values = recipe.prior_values(model, prior) | recipe.data_values(likelihood, ordering)
-    values |= recipe.reference_values(likelihood)
+    predicting += recipe.likelihood_steps(likelihood.curves) + recipe.wall_steps(
+        region, coordinates
+    )
+    values = recipe.prior_values(model, prior, region) | recipe.data_values(likelihood, ordering)
+    values |= recipe.reference_values(likelihood, region)
     order, blocks = _plan((*drawing, *predicting, steps.TOTAL), model.mechanism)
     constants, weight_row = s.PROGRAM.pack(values), int(s.LOG_WEIGHT.rows)
     target = Target(
@@ -73,17 +69,21 @@ def fuse(
         order,
         blocks,
         ease_row=int(s.EASE.rows) if coordinates.neutrino else None,
-        deepest=_DEEPEST,
         sign_row=int(s.SIDE_LATENT.rows) if all(coordinates) else None,
     )
-    return Fused(target, coordinates, tuple(drawing), tuple(predicting))
+    return Fused(target, ordering, coordinates, tuple(drawing), tuple(predicting))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
+def _order(chosen: tuple[Step, ...], slots: tuple[Slot, ...]) -> NDArray[np.int64]:
+    return listing(upstream(chosen, slots))
+
+
+@lru_cache(maxsize=128)
 def _plan(chosen: tuple[Step, ...], mechanism: str) -> tuple[NDArray[np.int64], tuple[Block, ...]]:
     # Latents that the weight ignores must still move, since they are stored.
     stored = [m.coefficients for m in MECHANISMS[mechanism].all_matrices.values()]
-    needed = upstream(chosen, [s.LOG_WEIGHT, s.LOG_EPSILON, *stored])
+    needed = upstream(chosen, [s.LOG_WEIGHT, s.LOG_EPSILON, s.SCALE_PULL, *stored])
     return listing(needed), plan_blocks(needed, _groups())
 
 
@@ -98,7 +98,7 @@ def _groups() -> list[tuple[list[Slot], bool]]:
         (charges, True),
         ([s.EPSILON_LATENT], True),
         ([s.RATIO_LATENT, s.OSCILLATION_LATENT], False),
-        ([s.LIGHTEST_LATENT, s.PHASE_LATENT], True),
+        ([s.LIGHTEST_LATENT, s.PHASE_LATENT, s.SCALE_LATENT], True),
         ([s.FRAME_LATENT, s.ROW_LATENT], False),
         ([s.SIDE_LATENT], False),
         (own(s.YUKAWA), False),

@@ -7,14 +7,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import logit
 
 from u1pymc.config.curve import Curve
+from u1pymc.config.observables import OBSERVABLES
 from u1pymc.config.spec import Likelihood, Model, Ordering, Prior
 from u1pymc.lanes.program import Parameter, Step
 from u1pymc.model import references, steps
 from u1pymc.model import slots as s
 from u1pymc.model.coordinates import Coordinates
 from u1pymc.model.mechanisms import MECHANISMS, Mechanism
+from u1pymc.model.regions import WHOLE, Region
 from u1pymc.physics.likelihood import pack_curve
 
 Values = dict[Parameter, Any]
@@ -35,8 +38,7 @@ def observing_steps(mechanism: Mechanism) -> list[Step]:
 
 def likelihood_steps(curves: Mapping[str, Curve]) -> list[Step]:
     """From the observables to the log likelihood."""
-    terms = [steps.LOG_LIKELIHOOD[name, len(curve.pieces) == 2] for name, curve in curves.items()]
-    return [*terms, steps.ORDERING_WALL]
+    return [steps.LOG_LIKELIHOOD[name, len(curve.pieces) == 2] for name, curve in curves.items()]
 
 
 def drawing_steps(model: Model, prior: Prior, coordinates: Coordinates) -> list[Step]:
@@ -70,7 +72,15 @@ def predicting_steps(model: Model, coordinates: Coordinates) -> list[Step]:
     return [mechanism.mass_matrix, steps.DIAGONALISE[s.NEUTRINO], *observing_steps(mechanism)]
 
 
-def prior_values(model: Model, prior: Prior) -> Values:
+def wall_steps(region: Region, coordinates: Coordinates) -> list[Step]:
+    """Keep within the region what is not drawn within it. The wall of r also keeps the ordering."""
+    drawn = {*s.RATIO_MAP} if coordinates.charged else set()
+    drawn |= {*s.OSCILLATION_MAP} if coordinates.neutrino else set()
+    bounded = {"r"} | {x for x in region.spans if region.span(x) != WHOLE.span(x)}
+    return [steps.WALL[name] for name in sorted(bounded - drawn)]
+
+
+def prior_values(model: Model, prior: Prior, region: Region) -> Values:
     """Give the parameters that depend on the model and its prior."""
     values: Values = {
         s.HOLOMORPHIC: model.negative_powers == "zero",
@@ -81,7 +91,7 @@ def prior_values(model: Model, prior: Prior) -> Values:
     }
     for name, field in s.FIELD.items():
         if name in model.free:
-            tables = references.charge_tables(model.free[name])
+            tables = references.charge_tables(model.free[name], region.charges.get(name))
             values |= zip((field.second_map, field.gap_map, field.prior), tables, strict=True)
         else:
             values[field.fixed] = getattr(model, name)
@@ -97,30 +107,34 @@ def data_values(likelihood: Likelihood, ordering: Ordering) -> Values:
     return {
         s.ASSUMED_ORDERING: ordering == "inverted",
         s.DM2_3L: likelihood.dm2_3l,
+        s.DM2_3L_SPREAD: likelihood.dm2_3l_error / likelihood.dm2_3l,
         s.LOG_CONSTANT: likelihood.log_constant,
         **{s.CURVE[name]: pack_curve(curve) for name, curve in likelihood.curves.items()},
     }
 
 
-def reference_values(likelihood: Likelihood) -> Values:
-    """Give the parameters that say where aligned coordinates draw the observables."""
-    maps = s.RATIO_MAP | s.OSCILLATION_MAP | s.PHASE_MAP
+def reference_values(likelihood: Likelihood, region: Region) -> Values:
+    """Give the parameters that say where the observables are drawn, or kept by walls."""
+    slots = s.RATIO_MAP | s.OSCILLATION_MAP | s.PHASE_MAP
+    curves = likelihood.curves
+    maps = {x: references.observable_map(x, curves.get(x), region.span(x)) for x in slots}
     return {
-        s.EPSILON_HINTS: _hints(likelihood.curves),
-        **{
-            m: references.observable_map(name, likelihood.curves.get(name))
-            for name, m in maps.items()
-        },
+        s.EPSILON_HINTS: _hints({x: maps[x] for x in s.RATIO_MAP if x in curves}),
+        **{edges: _edges(name, region) for name, edges in s.EDGES.items()},
+        **{slot: maps[name] for name, slot in slots.items()},
     }
 
 
-def _hints(curves: Mapping[str, Curve]) -> NDArray[np.float64]:
+def _edges(name: str, region: Region) -> NDArray[np.float64]:
+    with np.errstate(divide="ignore"):
+        return (logit if OBSERVABLES[name].high <= 1 else np.log)(region.span(name))
+
+
+def _hints(maps: Mapping[str, NDArray[np.float64]]) -> NDArray[np.float64]:
     """Give the log mass ratios that guide ε, each with a weight that falls with its error."""
     logs = {}
-    for name in s.RATIO_MAP.keys() & curves.keys():
-        low, median, high = np.log(
-            references.central(references.observable_map(name, curves[name]))
-        )
+    for name, table in maps.items():
+        low, median, high = np.log(references.central(table))
         logs[name] = median, 1 / (1 + (high - low) ** 2 / 4)
     (muon, muon_weight), (tau, tau_weight) = (logs.get(name, (0, 0)) for name in s.RATIO_MAP)
     both = muon_weight * tau_weight

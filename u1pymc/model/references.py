@@ -11,6 +11,7 @@ from u1pymc.config.curve import Curve
 from u1pymc.config.observables import OBSERVABLES
 from u1pymc.config.spec import ChargePrior, Prior
 from u1pymc.lanes.tables import IMPOSSIBLE, LATENT_GRID, pack_line
+from u1pymc.model.regions import Pairs, Span
 
 _BELOW = ndtr(LATENT_GRID)
 _RADII = np.linspace(0, 8.5, 8193)
@@ -70,13 +71,21 @@ def _quantiles(edges: NDArray, masses: NDArray) -> NDArray[np.float64]:
     return pack_line(LATENT_GRID, np.where(LATENT_GRID < 0, lower, upper))
 
 
-@lru_cache(maxsize=8)
-def charge_tables(prior: ChargePrior) -> tuple[NDArray[np.float64], ...]:
-    """Tabulate the marginal priors of n2 and of n1 - n2, and then their joint log prior."""
+@lru_cache(maxsize=32)
+def charge_tables(prior: ChargePrior, pairs: Pairs | None) -> tuple[NDArray[np.float64], ...]:
+    """Tabulate the marginal priors of n2 and of n1 - n2, and then their joint log prior.
+
+    Given `pairs` of (n1, n2), the prior is zero elsewhere and is not renormalised.
+    """
     low, high = prior.span
     edges = np.arange(high - low + 2)
     second, gap = np.meshgrid(low + edges[:-1], edges[:-1], indexing="ij")
     joint = prior.probability(second + gap, second)
+    if pairs is not None:
+        n1, n2 = np.transpose(list(pairs))
+        inside = np.zeros(joint.shape, bool)
+        inside[n2 - low, n1 - n2] = True
+        joint = joint * inside
     logs = np.log(joint, out=np.full(joint.shape, IMPOSSIBLE), where=joint > 0)
     maps = (_quantiles(edges, joint.sum(axis=axis)) for axis in (1, 0))
     return *maps, np.append([low, len(joint)], logs)
@@ -87,10 +96,10 @@ def central(table: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.interp([-1, 0, 1], LATENT_GRID, table[-len(LATENT_GRID) :])
 
 
-def grid_about(name: str, curve: Curve) -> NDArray[np.float64]:
-    """Give points across an observable's range, dense near its measurement and near its floor."""
+def grid_about(name: str, curve: Curve, span: Span) -> NDArray[np.float64]:
+    """Give points across a span of an observable, dense near its measurement and near its floor."""
     about = OBSERVABLES[name]
-    low, high = max(about.low, curve.low), min(about.high, curve.high, 1e6 * curve.best + 1e6)
+    low, high = max(span[0], curve.low), min(span[1], curve.high, 1e6 * curve.best + 1e6)
     if about.periodic:
         low, high = curve.best - math.pi, curve.best + math.pi
     near = curve.best + min(curve.minus or math.inf, curve.plus or math.inf) * np.sinh(
@@ -101,7 +110,14 @@ def grid_about(name: str, curve: Curve) -> NDArray[np.float64]:
 
 
 @lru_cache(maxsize=64)
-def observable_map(name: str, curve: Curve | None) -> NDArray[np.float64]:
+def histogram(name: str, curve: Curve) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Give edges across an observable's range, and the integral of exp(-Δχ²/2) between them."""
+    edges = grid_about(name, curve, OBSERVABLES[name][:2])
+    return edges, np.diff(edges) * np.exp(-0.5 * curve.chi2((edges[1:] + edges[:-1]) / 2))
+
+
+@lru_cache(maxsize=128)
+def observable_map(name: str, curve: Curve | None, span: Span) -> NDArray[np.float64]:
     """Tabulate where to draw an observable: near its measurement if any, with generous tails."""
     about = OBSERVABLES[name]
     if curve is None and about.periodic:
@@ -111,14 +127,14 @@ def observable_map(name: str, curve: Curve | None) -> NDArray[np.float64]:
             LATENT_GRID, np.exp(-5 * np.log(_BELOW[::-1]) / np.hypot(1, LATENT_GRID / 4))
         )
     curve = curve or Curve.gaussian(about.high / 2, about.high, about.high)
-    edges = grid_about(name, curve)
+    edges = grid_about(name, curve, span)
     chi2 = curve.chi2((edges[1:] + edges[:-1]) / 2)
     masses = np.diff(edges) * (1 + chi2 / 12) ** -6.5
     if about.low == 1:
         masses /= edges[1:]  # The prior of a mass ratio is nearly flat in its logarithm.
     masses /= masses.sum()
-    if edges[0] == 0 and not about.periodic and (at_zero := float(curve.chi2(0))) < 200:
+    if edges[0] == 0 and not about.periodic:
         # Hierarchical textures pile up at zero, over many decades.
-        spike = np.diff(np.minimum(edges / max(curve.best, curve.plus), 1) ** (1 / 6))
-        masses += (0.4 if at_zero < 16 else 0.01) * spike
+        reach = min(max(curve.best, curve.plus), edges[-1])
+        masses += 0.4 * np.diff(np.minimum(edges / reach, 1) ** (1 / 6))
     return _quantiles(edges, masses)

@@ -173,6 +173,8 @@ NO_EE_ENTRY = step(lambda: 0, [], s.EE_ENTRY)
 _RATIOS, (_SPLITTING, *_SINES), _PHASES = (
     [OBSERVED[name] for name in names] for names in (s.RATIO_MAP, s.OSCILLATION_MAP, s.PHASE_MAP)
 )
+_SCALE = s.DM2_3L, s.DM2_3L_SPREAD, s.SCALE_PULL
+FREE_SCALE = step(lambda x: x, [s.SCALE_LATENT], s.SCALE_PULL)
 OBSERVE = [
     step(observables.mass_ratios, [CHARGED.masses], *_RATIOS),
     step(observables.splitting, [NEUTRINO.masses, s.ASSUMED_ORDERING], _SPLITTING, s.INVERTED),
@@ -180,11 +182,16 @@ OBSERVE = [
     step(observables.phases, [s.MIXING, s.INVERTED, OBSERVED["sin2_theta23"]], *_PHASES),
     step(
         observables.absolute_masses,
-        [NEUTRINO.masses, s.MIXING, s.EE_ENTRY, s.INVERTED, s.DM2_3L],
+        [NEUTRINO.masses, s.MIXING, s.EE_ENTRY, s.INVERTED, *_SCALE],
         *(OBSERVED[name] for name, about in OBSERVABLES.items() if about.unit == "eV"),
     ),
 ]
-ORDERING_WALL = step(likelihood.ordering_wall, [_SPLITTING], s.LOG_LIKELIHOOD["ordering"])
+WALL = {
+    name: step(
+        partial(likelihood.wall, OBSERVABLES[name].high <= 1), [OBSERVED[name], x], s.WALL[name]
+    )
+    for name, x in s.EDGES.items()
+}
 LOG_LIKELIHOOD = {
     (name, one_knot): step(
         partial(likelihood.log_likelihood, about.periodic, one_knot),

@@ -21,7 +21,7 @@ from u1pymc.results.outcome import MATRIX_DIMS
 
 @dataclass(frozen=True)
 class Declared:
-    """A named quantity, and how to get the free variables behind it from a value for it."""
+    """A named quantity, and how to get the free variables behind it from its slot's value."""
 
     quantity: TensorVariable
     invert: Callable[[TensorVariable], dict[TensorVariable, TensorVariable]]
@@ -36,6 +36,12 @@ def epsilon(prior: Prior) -> Declared:
         support_point=lambda rv, size: pt.full_like(rv, prior.eps_max / 2),
         default_transform=Interval(0, prior.eps_max),
     )
+    return Declared(variable, lambda log: {variable: pt.exp(log)})
+
+
+def pull(name: str) -> Declared:
+    """Declare a nuisance parameter, in units of its error."""
+    variable = pm.Normal(name)
     return Declared(variable, lambda value: {variable: value})
 
 
@@ -71,15 +77,15 @@ def coefficients(name: str, symmetric: bool, prior: Prior) -> Declared:
     if prior.coefficients == "gaussian" and not symmetric:
         matrix = pm.Normal(name, shape=(3, 3, 2), dims=MATRIX_DIMS)
         return Declared(matrix, lambda value: {matrix: value})
-    shape = (6,) if symmetric else (3, 3)
+    dims = ("entry",) if symmetric else MATRIX_DIMS[:2]
     if prior.coefficients == "gaussian":
-        entries = pm.Normal(f"{name}_entries", sigma=SYMMETRIC_SIGMA[:, None], shape=(6, 2))
+        entries = pm.Normal(f"{name}_entries", sigma=SYMMETRIC_SIGMA[:, None], dims=(*dims, "part"))
     else:
         if prior.coefficients == "uniform":
-            modulus = pm.Uniform(f"{name}_modulus", *prior.modulus_range, shape=shape)
+            modulus = pm.Uniform(f"{name}_modulus", *prior.modulus_range, dims=dims)
         else:
-            modulus = pm.LogNormal(f"{name}_modulus", sigma=prior.log_sigma, shape=shape)
-        angle = pm.Uniform(f"{name}_phase", -math.pi, math.pi, shape=shape)
+            modulus = pm.LogNormal(f"{name}_modulus", sigma=prior.log_sigma, dims=dims)
+        angle = pm.Uniform(f"{name}_phase", -math.pi, math.pi, dims=dims)
         entries = pt.stack([modulus * pt.cos(angle), modulus * pt.sin(angle)], axis=-1)
 
     def invert(value: TensorVariable) -> dict[TensorVariable, TensorVariable]:

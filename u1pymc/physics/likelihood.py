@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.config.curve import WALL, Curve
-from u1pymc.lanes.maths import floor, maximum, square, wrap
+from u1pymc.lanes.maths import floor, log, maximum, square, wrap
 from u1pymc.lanes.memory import Constants
-from u1pymc.lanes.numbers import Real, where
+from u1pymc.lanes.numbers import Array, Real, where
 from u1pymc.lanes.tables import clamp
 
 _HEADER = 4
@@ -31,6 +31,11 @@ def log_likelihood(periodic: bool, one_knot: bool, x: Real, curve: Constants) ->
     return -0.5 * (c[0] + t * (c[1] + t * c[2]))
 
 
-def ordering_wall(r: Real) -> Real:
-    """Give the log likelihood of the assumed ordering: zero if it holds, and hopeless if not."""
-    return -0.5 * WALL * square(maximum(r - 0.5, 0))
+def wall(bounded: bool, x: Real, edges: Array) -> Real:
+    """Give zero between two edges, and a hopeless value outside.
+
+    The edges are logarithms or, for a number that is `bounded` by one, logits. On that scale a
+    wall has a slope however deep in a spike a particle lies.
+    """
+    place = log(x / maximum(1 - x, 1e-17) if bounded else x)
+    return -0.5 * WALL * square(maximum(edges[0] - place, place - edges[1], 0))

@@ -5,7 +5,7 @@ in the normal ordering and 3, 1, 2 in the inverted one. The parametrisation is t
 U = R23 U13(δ) R12 diag(1, e^(iα21/2), e^(iα31/2)).
 """
 
-from u1pymc.lanes.maths import TINY, argument, maximum, phase, sqrt, square, total
+from u1pymc.lanes.maths import TINY, argument, exp, maximum, phase, sqrt, square, total
 from u1pymc.lanes.numbers import Array, Complex, Real, array, where
 
 
@@ -65,12 +65,16 @@ def ee_sum(masses: Array, mixing: Array) -> Real:
 
 
 def absolute_masses(
-    masses: Array, mixing: Array, ee: Real, inverted: Real, dm2_3l: Array
+    masses: Array, mixing: Array, ee: Real, inverted: Real, dm2_3l: Array, error: Array, pull: Real
 ) -> tuple[Real, ...]:
-    """Give m1, m2, m3, the lightest, m_ee, m_β and Σ in eV, from each ordering's |Δm²3l|."""
+    """Give m1, m2, m3, the lightest, m_ee, m_β and Σ in eV.
+
+    Each ordering has its |Δm²3l| and the error of its logarithm, from which it lies `pull` errors.
+    """
     shrink = 1 / maximum(masses[2], TINY)
     spread = maximum(1 - square(masses[0] * shrink), 1e-16)
-    heaviest = sqrt(where(inverted > 0, dm2_3l[1], dm2_3l[0]) / spread)
+    best, width = (where(inverted > 0, x[1], x[0]) for x in (dm2_3l, error))
+    heaviest = sqrt(best * exp(width * pull) / spread)
     m = masses * shrink * heaviest
     m_beta = sqrt(square(mixing[0]) @ square(m))
     return *_by_label(m, inverted), m[0], ee * shrink * heaviest, m_beta, total(m)

@@ -47,7 +47,14 @@ def row_scales(strength: float, power: Array, log_epsilon: Real) -> Array:
 
 
 def seesaw_powers(doublet: Array, heavy: Array, holomorphic: Real) -> tuple[Array, Array]:
-    """Give the powers of Y_D and M_R, less heavy charges that cancel and could only underflow."""
+    """Give the powers of Y_D and M_R, less heavy charges that cancel and could only underflow.
+
+    A heavy state that has no coupling at all gets a mass, which nothing feels.
+    """
     least = minimum(*heavy)
     heavy = where((least >= 0) & (least + minimum(*doublet) >= 0), array([least] * 3), heavy)
-    return powers(doublet, heavy, holomorphic), powers(heavy, heavy, holomorphic)
+    dirac, majorana = powers(doublet, heavy, holomorphic), powers(heavy, heavy, holomorphic)
+    for k in range(3):
+        alone = minimum(*dirac[:, k], *majorana[k]) > ABSENT / 4
+        majorana[k, k] = where(alone, 0, majorana[k, k])
+    return dirac, majorana

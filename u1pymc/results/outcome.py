@@ -1,35 +1,33 @@
 """What inference hands to the result file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 MATRIX_DIMS = ("row", "column", "part")
-DIMS = {
-    **dict.fromkeys(("y_e", "y_nu", "y_dirac", "y_majorana"), MATRIX_DIMS),
-    **dict.fromkeys(("singlet_charges", "doublet_charges", "neutrino_charges"), ("generation",)),
+COORDS = {
+    **{name: [1, 2, 3] for name in ("row", "column", "generation")},
+    "entry": [11, 12, 13, 22, 23, 33],
+    "part": ["re", "im"],
 }
-"""The dimensions, after chain and draw, of the variables that are not scalars."""
-COORDS = {"row": [1, 2, 3], "column": [1, 2, 3], "part": ["re", "im"], "generation": [1, 2, 3]}
 
 
 @dataclass(frozen=True)
 class Outcome:
     """An evidence and its draws.
 
-    Draws have shape (chain, draw, ...). They hold `epsilon`, every observable (Dirac neutrinos
-    have no Majorana phases), `inverted` (0 or 1; in the posterior only with both orderings), the
-    coefficients, and the charges of each free field.
+    Draws have shape (chain, draw, ...). They hold every free variable and named quantity of the
+    PyMC model, but in the posterior `inverted` only with both orderings.
     """
 
     log_evidence: float
-    """-inf for an excluded model."""
+    """-inf for an excluded model, and NaN where the sampler found nothing."""
     log_evidence_error: float
     run_log_evidences: NDArray[np.float64]
     posterior: Mapping[str, NDArray]
-    """Empty for an excluded model."""
+    """Empty where log Z is not finite."""
     prior: Mapping[str, NDArray]
     coordinates: str
     """`aligned`, `direct`, or `mixed` where only one sector is aligned."""
@@ -42,3 +40,7 @@ class Outcome:
     unconverged: str = ""
     """Why the evidence is not to be trusted, if it is not."""
     notes: tuple[str, ...] = ()
+    log_likelihood: Mapping[str, NDArray] = field(default_factory=dict)
+    """Each measurement's, at the posterior's draws."""
+    dims: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The dimensions, after chain and draw, of the variables that are not scalars."""

@@ -13,13 +13,13 @@ import numpy as np
 from u1pymc.config.spec import Sampler
 from u1pymc.errors import InputError
 from u1pymc.model import slots
-from u1pymc.model.fused import Fused, fuse_orderings
+from u1pymc.model.fused import Fused
 from u1pymc.model.solving import solve
 from u1pymc.scans.passes import COARSE, FINE, Finding, mixture
 from u1pymc.scans.problem import Problem
 from u1pymc.scans.space import fixed_model
 from u1pymc.scans.textures import STEPS
-from u1pymc.smc.estimates import Estimate, add
+from u1pymc.smc.estimates import Estimate
 from u1pymc.smc.evidence import Report
 
 FEWEST_RUNS, FEWEST_PARTICLES = 8, 64
@@ -50,17 +50,17 @@ def measure(
     model = fixed_model(problem.spec.model, charges, problem.space.rule)
     spec = replace(problem.spec, model=model, sampler=_sampler(problem.spec.sampler, level, cores))
     key = (level, *(round(charge * STEPS) % 2**32 for charge in charges.flat))
-    fused = fuse_orderings(spec)
     try:
-        solution = solve(spec, fused, key, report)
+        solution = solve(spec, key, report)
     except InputError as failure:
         return Finding(math.nan, math.nan, unconverged=str(failure))
-    if not solution.estimates:
+    if solution.unreached and not solution.integrals:
+        return Finding(math.nan, math.nan, unconverged=solution.unconverged)
+    if not solution.integrals:
         return Finding(-math.inf, 0.0, excluded=next(iter(solution.exclusions.values())))
-    total = add(list(solution.estimates.values()))
-    parts = [(fused[spec.orderings.index(o)], x) for o, x in solution.estimates.items()]
+    total = solution.total
     error = _widened(total.error, EFFORT[level]) if level in EFFORT else total.error
-    return Finding(total.log_z, error, *_epsilon(parts), unconverged=total.unconverged)
+    return Finding(total.log_z, error, *_epsilon(solution.pieces), unconverged=solution.unconverged)
 
 
 def measure_all(

@@ -18,24 +18,31 @@ from u1pymc.smc.target import Block, Target
 _NO_STEPS = np.array([-1])
 _LARGEST_BLOCK = 32
 
+Density = Callable[[NDArray], tuple[NDArray, NDArray]]
+"""Gives, for each particle, the terms of the log density that are tempered and that are not."""
 
-def extend(
-    base: Target | None, sizes: Sequence[int], weight: Callable[[NDArray], list[NDArray]]
-) -> Target:
-    """Add blocks of new latents to a compiled target, and `weight` to its log weight."""
+
+def extend(base: Target | None, sizes: Sequence[int], density: Density) -> Target:
+    """Add blocks of new latents to a compiled target, and `density` to its own."""
     own_row = base.rows if base else 0
     blocks = (
         [replace(b, kept=np.append(b.kept, base.weight_row)) for b in base.blocks] if base else []
     )
-    rows = own_row + 1
+    rows = own_row + 2
     for size in sizes:
         for latents in np.array_split(rows + np.arange(size), -(-size // _LARGEST_BLOCK)):
             blocks.append(Block(latents, _NO_STEPS, np.empty(0, dtype=np.int64), correlated=True))
         rows += size
-    program = _Program(base, np.concatenate([block.latents for block in blocks]), own_row, weight)
-    start = base or Target(program.address, np.empty(0), 0, 0, _NO_STEPS, ())
-    changes: dict[str, Any] = {"rows": rows, "weight_row": own_row, "blocks": tuple(blocks)}
-    return replace(start, address=program.address, check=program.check, **changes)
+    program = _Program(base, np.concatenate([block.latents for block in blocks]), own_row, density)
+    return replace(
+        base or Target(program.address, np.empty(0), 0, 0, _NO_STEPS, ()),
+        address=program.address,
+        check=program.check,
+        rows=rows,
+        weight_row=own_row,
+        prior_row=own_row + 1,
+        blocks=tuple(blocks),
+    )
 
 
 @compiled
@@ -51,14 +58,12 @@ def _view(address: int, *shape: int) -> NDArray[np.float64]:
 class _Program:
     """Behaves, to compiled callers, as a compiled program over many batches."""
 
-    def __init__(
-        self, base: Target | None, latents: NDArray, row: int, weight: Callable[..., list[NDArray]]
-    ) -> None:
-        self.base, self.latents, self.row, self.weight = base, latents, row, weight
+    def __init__(self, base: Target | None, latents: NDArray, row: int, density: Density) -> None:
+        self.base, self.latents, self.row, self.density = base, latents, row, density
         self.failure: BaseException | None = None
 
     def __reduce__(self) -> Any:
-        return _Program, (self.base, self.latents, self.row, self.weight)
+        return _Program, (self.base, self.latents, self.row, self.density)
 
     @cached_property
     def _thunk(self) -> Any:
@@ -82,8 +87,9 @@ class _Program:
 
     def _fill(self, order: int, work: NDArray[np.float64]) -> None:
         particles = work[:, self.latents].transpose(0, 2, 1).reshape(-1, len(self.latents))
-        weights = self.weight(particles)[0].reshape(-1, LANES)
+        weights, priors = (x.reshape(-1, LANES) for x in self.density(particles))
         if self.base:
             _run_batches(self.base.address(), order, work, self.base.constants)
             weights = weights + work[:, self.base.weight_row]
-        work[:, self.row] = np.where(weights > IMPOSSIBLE, weights, IMPOSSIBLE)
+        for row, logs in enumerate((weights, priors), self.row):
+            work[:, row] = np.where(logs > IMPOSSIBLE, logs, IMPOSSIBLE)

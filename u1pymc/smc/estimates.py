@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,12 +20,12 @@ class Estimate:
     moves: int = 0
     unconverged: str = ""
 
-    @property
+    @cached_property
     def log_z(self) -> float:
         """The logarithm of the runs' mean Z."""
         return log_mean_exp(self.run_log_z)
 
-    @property
+    @cached_property
     def error(self) -> float:
         """The standard error of `log_z`.
 
@@ -35,9 +36,9 @@ class Estimate:
         logs = np.maximum(self.run_log_z, self.run_log_z.max() - 100)
         return float(max(ratios.std(ddof=1), logs.std(ddof=1)) / math.sqrt(len(ratios)))
 
-    def differs(self, other: "Estimate") -> bool:
-        """Whether two estimates are too far apart to be of the same number."""
-        return abs(self.log_z - other.log_z) > 3.5 * math.hypot(self.error, other.error)
+    def lead(self, other: "Estimate") -> float:
+        """Give how far this lies above another estimate, in their joint standard error."""
+        return (self.log_z - other.log_z) / max(math.hypot(self.error, other.error), 1e-9)
 
 
 def add(parts: Sequence[Estimate]) -> Estimate:

@@ -2,126 +2,120 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from typing import Generic
 
 import numpy as np
 
 from u1pymc.config.spec import Sampler
 from u1pymc.cores import usable_cores
+from u1pymc.smc.attempts import Stratum
+from u1pymc.smc.contests import Contest
 from u1pymc.smc.estimates import Estimate, add
-from u1pymc.smc.population import PATIENCE, Population, run_all
-from u1pymc.smc.routes import EASE_AT, Unreachable, find_routes, whole_batches
-from u1pymc.smc.target import Target
-from u1pymc.smc.tempering import resample
+from u1pymc.smc.parts import Part, W
+from u1pymc.smc.population import run_all
+from u1pymc.smc.survey import survey
 
-MOST_PARTICLES = 2**18
-"""In all the runs of a stratum together. Beyond it, effort goes into sweeps."""
+RIVALS_SHARE = 1 / 8
+"""Of the first round's particles."""
+RIVALS_BUDGET = 1 / 25
+"""The share of the budget that one rival may spend."""
+MINOR = 4.0
+"""A part whose pilots all lie this far below the total log Z is run in one way alone."""
 Report = Callable[[str], None]
 
 
-@dataclass
-class _Stratum:
-    """One stratum, the effort that it gets, and its latest round."""
+@dataclass(frozen=True)
+class Integral(Generic[W]):
+    """An evidence, and the particles of each of its parts, in the way that was believed."""
 
-    target: Target
-    log_share: float
-    count: int
-    patience: float = PATIENCE
-    options: Sequence[float] = EASE_AT
-    runs: list[Population] = field(default_factory=list)
-    cost: int = 0
-
-    def prepare(self, runs: int, seed: np.random.SeedSequence) -> None:
-        """Set up a round that shares nothing with earlier ones, so that no luck carries over."""
-        pilot, *rngs = map(np.random.default_rng, seed.spawn(1 + runs))
-        routes, self.cost = find_routes(self.target, self.count, pilot, self.options)
-        self.runs = [
-            Population(routes[k % len(routes)], self.count, self.patience, rng)
-            for k, rng in enumerate(rngs)
-        ]
-
-    @property
-    def tried(self) -> set[float]:
-        """The routes of the latest round, by where they ease."""
-        return {run.route.target.ease_at for run in self.runs}
-
-    def estimate(self, ease_at: float | None = None) -> Estimate:
-        """Pool the latest round, or its runs along one route."""
-        runs = [run for run in self.runs if ease_at in (None, run.route.target.ease_at)]
-        moves = self.cost + sum(run.moves for run in runs)
-        return Estimate(np.array([run.log_z for run in runs]) + self.log_share, moves=moves)
-
-    def grow(self, growth: float) -> None:
-        """Raise the effort, and give up any route that has fallen behind."""
-        wider = min(
-            self.count * math.sqrt(growth), max(self.count, MOST_PARTICLES / len(self.runs))
-        )
-        self.patience *= growth * self.count / whole_batches(wider)
-        self.count = whole_batches(wider)
-        if len(self.tried) > 1:
-            low, high = sorted(self.tried, key=lambda at: self.estimate(at).log_z)
-            if self.estimate(low).log_z < self.estimate(high).log_z - 2 * self.estimate(high).error:
-                self.options = (high,)
+    total: Estimate
+    pieces: Sequence[tuple[W, Estimate]]
 
 
 def estimate(
-    target: Target,
+    parts: Sequence[Part[W]],
     sampler: Sampler,
     seed: np.random.SeedSequence,
     report: Report = lambda line: None,
-    slack: Callable[[float], float] = lambda log_z: 1.0,
-) -> Estimate:
-    """Integrate a target. The error wanted is the sampler's precision times `slack(log Z)`."""
-    parts = target.strata()
-    count = whole_batches(sampler.particles / len(parts))
-    strata = [_Stratum(part, -math.log(len(parts)), count) for part in parts]
-    due = strata = _reachable(target, strata, sampler.runs, seed)
-    threads = 1 if target.check else sampler.cores or usable_cores()
-    spent, last, rugged = 0, None, any(len(stratum.tried) > 1 for stratum in strata)
-    while True:
+) -> Integral[W] | None:
+    """Integrate some parts, or give None if no pilot reaches any."""
+    contests = survey(parts, sampler.particles / 2, sampler.precision, seed)
+    if not contests:
+        return None
+    due, last = _first_round(contests, sampler, seed), None
+    threads = 1 if due[0].target.check else sampler.cores or usable_cores()
+    while due:
         runs = [run for stratum in due for run in stratum.runs]
         run_all(runs, threads, _counter(report, last, len(runs)))
-        spent += sum(stratum.estimate().moves for stratum in due)
-        finished = [stratum.runs for stratum in strata]
-        result = add([stratum.estimate() for stratum in strata])
-        wanted = sampler.precision * slack(result.log_z)
-        doubt = _doubt(result, last, wanted)
-        due = _noisiest(strata, result)
-        growth = min(max(1.4 * (result.error / wanted) ** 2, 2), 6 if result.error > 0.1 else 100)
-        growth = min(growth, (sampler.budget - spent) / sum(x.estimate().moves for x in due))
-        if not doubt or growth < 1.5 or not _again(due, growth, sampler.runs, seed):
-            break
-        last = result
-    doubt = doubt and f"the budget ended while {doubt}"
-    if rugged and result.log_z < target.deepest:
-        deep = "with so much fine-tuning a mode may be missing, so log Z is a lower bound"
-        doubt = f"{doubt}; {deep}" if doubt else deep
-    particles = _merged(target, finished, sampler.particles, np.random.default_rng(seed))
-    return Estimate(result.run_log_z, particles, spent, doubt)
+        for contest in () if last else contests:
+            contest.note_roughness()
+        result = add([contest.leader().estimate() for contest in contests])
+        doubt = _doubt(result, last, sampler.precision)
+        spent = sum(attempt.spent for contest in contests for attempt in contest.attempts)
+        growths = _checks(contests, result, sampler) if spent < sampler.budget else {}
+        growths |= _refinements(contests, result, sampler, spent) if doubt else {}
+        for stratum, growth in growths.items():
+            stratum.grow(growth, seed)
+        due, last = list(growths), result
+    rng, pieces = np.random.default_rng(seed), []
+    for contest in contests:
+        leader = contest.leader()
+        particles = leader.particles(sampler.particles // len(contests), rng)
+        found = replace(leader.estimate(), particles=particles, unconverged=contest.doubt())
+        pieces.append((leader.way, found))
+    doubts = doubt and f"the budget ended while {doubt}", add([x for _, x in pieces]).unconverged
+    total = replace(result, moves=spent, unconverged="; ".join(filter(None, doubts)))
+    return Integral(total, pieces)
 
 
-def _again(due: Sequence[_Stratum], growth: float, runs: int, seed: np.random.SeedSequence) -> bool:
-    """Set up a larger round, and say whether its pilots arrived."""
-    try:
-        for stratum in due:
-            stratum.grow(growth)
-            stratum.prepare(runs, seed)
-    except Unreachable:
-        return False
-    return True
+def _first_round(
+    contests: Sequence[Contest], sampler: Sampler, seed: np.random.SeedSequence
+) -> list[Stratum]:
+    """Share out the particles by the root of each part's Z, which pilots know only roughly."""
+    total, due = np.logaddexp.reduce([contest.scouted for contest in contests]), []
+    for contest in contests:
+        count = sampler.particles * math.exp((contest.scouted - total) / 2)
+        if contest.scouted < total - MINOR:
+            contest.settle_by_pilots()
+        for number, attempt in enumerate(contest.attempts):
+            share = (RIVALS_SHARE if number else 1) / len(attempt.strata)
+            for stratum in attempt.strata:
+                stratum.populate(sampler.runs, max(round(count * share), 16), seed)
+                due.append(stratum)
+    return due
 
 
-def _reachable(
-    target: Target, strata: Sequence[_Stratum], runs: int, seed: np.random.SeedSequence
-) -> list[_Stratum]:
-    for stratum in strata:
-        try:
-            stratum.prepare(runs, seed)
-        except Unreachable as stop:
-            if stratum is strata[-1] and not any(x.runs for x in strata):
-                rng = np.random.default_rng(seed)
-                raise Unreachable(target.restore(stratum.target, stop.particles, rng)) from None
-    return [stratum for stratum in strata if stratum.runs]
+def _refinements(
+    contests: Sequence[Contest], result: Estimate, sampler: Sampler, spent: int
+) -> dict[Stratum, float]:
+    """Give the growth of each stratum that adds much to the error, as far as the budget goes."""
+    due = _noisiest([stratum for contest in contests for stratum in contest.leader().strata])
+    growth = 1.4 * (result.error / sampler.precision) ** 2
+    growth = min(max(growth, 2), 6 if result.error > 0.1 else 100)
+    growth = min(growth, (sampler.budget - spent) / sum(x.estimate().moves for x in due))
+    return dict.fromkeys(due, growth) if growth >= 1.5 else {}
+
+
+def _checks(
+    contests: Sequence[Contest], result: Estimate, sampler: Sampler
+) -> dict[Stratum, float]:
+    """Give the growth of each stratum of a rival that may have found more than its leader."""
+    tolerance = result.log_z + math.log(2 * sampler.precision)
+    rivals = [rival for contest in contests for rival in contest.challengers(tolerance)]
+    return {
+        stratum: 4
+        for rival in rivals
+        if rival.spent + 4 * rival.estimate().moves < RIVALS_BUDGET * sampler.budget
+        for stratum in _noisiest(rival.strata)
+    }
+
+
+def _noisiest(strata: Sequence[Stratum]) -> list[Stratum]:
+    parts = [stratum.estimate() for stratum in strata]
+    top = max(part.log_z for part in parts)
+    noise = [math.exp(part.log_z - top) * part.error for part in parts]
+    return [stratum for stratum, x in zip(strata, noise, strict=True) if x >= 0.1 * max(noise)]
 
 
 def _counter(report: Report, last: Estimate | None, total: int) -> Callable[[int], None]:
@@ -135,25 +129,6 @@ def _doubt(result: Estimate, last: Estimate | None, wanted: float) -> str:
         return f"the runs disagreed, by up to {np.ptp(result.run_log_z):.3g} in log Z"
     if result.error > wanted:
         return f"the error was {result.error:.2g}, above the {wanted:.2g} asked for"
-    if last and result.differs(last):
+    if last and abs(result.lead(last)) > 3.5:
         return f"log Z was still moving with more sweeps, from {last.log_z:.2f}"
     return ""
-
-
-def _noisiest(strata: Sequence[_Stratum], total: Estimate) -> list[_Stratum]:
-    parts = [stratum.estimate() for stratum in strata]
-    noise = [math.exp(part.log_z - total.log_z) * part.error for part in parts]
-    return [stratum for stratum, x in zip(strata, noise, strict=True) if x >= 0.1 * max(noise)]
-
-
-def _merged(
-    target: Target, strata: Sequence[list[Population]], count: int, rng: np.random.Generator
-) -> np.ndarray:
-    """Give each run's particles, drawn from its strata in proportion to their evidences."""
-    count = max(count, *(len(runs[0].particles) for runs in strata))
-    merged = []
-    for runs in zip(*strata, strict=True):
-        logs = [np.full(len(x.particles), x.log_z - math.log(len(x.particles))) for x in runs]
-        particles = np.vstack([target.restore(x.route.target, x.particles, rng) for x in runs])
-        merged.append(particles[resample(np.concatenate(logs), count, rng)])
-    return np.array(merged)

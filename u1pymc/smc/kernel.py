@@ -1,16 +1,17 @@
 """The sampler as a kernel for `pymc.sample_smc`."""
 
-from contextlib import suppress
 from typing import Any, ClassVar
 
 import numpy as np
 import pymc as pm
 from pymc.smc.kernels import SMC_KERNEL
 
+from u1pymc.config.spec import Sampler
 from u1pymc.errors import InputError
 from u1pymc.smc.population import PATIENCE, Population
-from u1pymc.smc.problem import problems
-from u1pymc.smc.routes import NOWHERE, Unreachable, find_routes, whole_batches
+from u1pymc.smc.problem import NOWHERE, Problem
+from u1pymc.smc.routes import whole_batches
+from u1pymc.smc.survey import survey
 from u1pymc.smc.tempering import resample
 
 
@@ -19,7 +20,7 @@ class BatchedKernel(SMC_KERNEL):
 
     Each chain is one independent run, whose log Z is the last of its `log_marginal_likelihood`.
     `patience` multiplies the sweeps that the pilot found necessary. `u1pymc.sample` runs the same
-    stages, and also pools the runs and goes on until a precision is met.
+    stages, and also pools the runs, checks them by rival ways and goes on until a precision is met.
     """
 
     stats_dtypes_shapes: ClassVar[dict[str, Any]] = {
@@ -39,13 +40,12 @@ class BatchedKernel(SMC_KERNEL):
         # The base class would compile the model for one particle at a time.
         model, rng = pm.modelcontext(model), np.random.default_rng(random_seed)
         self.draws, self.patience, self.variables = draws, patience, model.value_vars
-        self.parts = []
-        for problem in problems(model, rng):
-            strata = problem.target.strata()
-            for stratum in strata:
-                with suppress(Unreachable):
-                    routes, _ = find_routes(stratum, draws, rng)
-                    self.parts.append((problem, -np.log(len(strata)), routes))
+        self.problem, seed = Problem(model, rng), np.random.SeedSequence(rng.integers(2**63))
+        contests = survey(self.problem.parts(), draws, Sampler.precision, seed)
+        for contest in contests:
+            contest.settle_by_pilots()
+        attempts = [contest.attempts[0] for contest in contests]
+        self.parts = [(x.way, s.log_share, s.routes) for x in attempts for s in x.strata]
         if not self.parts:
             raise InputError(NOWHERE)
 
@@ -76,12 +76,11 @@ class BatchedKernel(SMC_KERNEL):
         if self.beta < 1:
             return
         parts = [
-            problem.read(
-                problem.target.restore(run.route.target, run.particles, self.rng), self.variables
-            )
-            for (problem, *_), run in zip(self.parts, self.runs, strict=True)
+            self.problem.values(way, run.route.target.unsplit(run.particles, self.rng))
+            for (way, *_), run in zip(self.parts, self.runs, strict=True)
         ]
-        values = [np.concatenate(columns) for columns in zip(*parts, strict=True)]
+        columns = dict(zip(self.problem.additions.inputs, zip(*parts, strict=True), strict=True))
+        values = [np.concatenate(columns[variable]) for variable in self.variables]
         chosen = resample(self._log_z().repeat(len(run.particles)), self.draws, self.rng)
         self.tempered_posterior = np.hstack([x[chosen].reshape(self.draws, -1) for x in values])
         self.var_info = {

@@ -1,8 +1,8 @@
 """Metropolis moves of a population, one block at a time, with no Python between sweeps.
 
 Proposals are Crank-Nicolson steps about a Gaussian fitted to the block. A block's `plan` is its
-size, the number of rows to save, whether it is correlated, the saved rows (the log weight, then
-the latents, then the rest) and the steps to run. Its `fit` is the step size, the number of
+size, the number of rows to save, whether it is correlated, the saved rows (the log weight, the log
+prior, the latents, then the rest) and the steps to run. Its `fit` is the step size, the number of
 sweeps from one move to the next, the mean, the Cholesky factor and that factor's inverse.
 """
 
@@ -15,20 +15,18 @@ from u1pymc.lanes.memory import Constants, Index, Indices, Rows, call, loop, tra
 from u1pymc.lanes.numbers import LANES, Real, where
 from u1pymc.lanes.program import workspace
 from u1pymc.lanes.random import normals, uniforms
-from u1pymc.smc.target import Target
+from u1pymc.smc.target import MARGIN, SAVED, STATE, UNREAD, Target
 
-_STATE, _MARGIN, _UNREAD, _SAVED = range(4)
-"""The scratch rows that follow a target's own."""
 _HEADER = 3
 
 
 @traced
 def _propose(work: Rows, scratch: Rows, plan: Indices, fit: Constants) -> None:
     size, saved = plan[0], plan[1]
-    centred = scratch.after(saved + _SAVED)
+    centred = scratch.after(saved + SAVED)
     white = centred.after(size)
     for k in loop(0, saved):
-        scratch[k + _SAVED] = work[plan[k + _HEADER]]
+        scratch[k + SAVED] = work[plan[k + _HEADER]]
     for i in loop(0, size, 2):
         noise = normals(scratch)
         white[i], white[i + 1] = noise.re, noise.im
@@ -41,7 +39,7 @@ def _propose(work: Rows, scratch: Rows, plan: Indices, fit: Constants) -> None:
     keep = sqrt(1 - step * step * precision)
     twice_ratio = variable(0)
     for i in loop(0, size):
-        row, mean = plan[i + _HEADER + 1], fit[i + 2]
+        row, mean = plan[i + _HEADER + 2], fit[i + 2]
         factor = size * (i + 1) + 2
         inverse = factor + size * size
         old = work[row]
@@ -54,17 +52,18 @@ def _propose(work: Rows, scratch: Rows, plan: Indices, fit: Constants) -> None:
         work[row] = new[0] + fit[factor + i] * white[i]
         twice_ratio[0] += (white[i] * white[i] - before[0] * before[0]) * precision
         twice_ratio[0] += old * old - work[row] * work[row]
-    scratch[_MARGIN] = 0.5 * twice_ratio[0] - log(threshold)
+    scratch[MARGIN] = 0.5 * twice_ratio[0] - log(threshold)
 
 
 @traced
 def _decide(
     work: Rows, scratch: Rows, plan: Indices, beta: Real, tally: Rows, block: Index
 ) -> None:
-    accept = scratch[_MARGIN] + beta * (work[plan[_HEADER]] - scratch[_SAVED]) > 0
+    weight, prior = (work[plan[_HEADER + k]] - scratch[SAVED + k] for k in range(2))
+    accept = scratch[MARGIN] + beta * weight + prior > 0
     for k in loop(0, plan[1]):
         row = plan[k + _HEADER]
-        work[row] = where(accept, work[row], scratch[k + _SAVED])
+        work[row] = where(accept, work[row], scratch[k + SAVED])
     tally[block] += where(accept, 1, 0)
 
 
@@ -99,7 +98,7 @@ def _advance(
     count, batches = len(parents), len(work)
     base, stride, row = work.ctypes.data, work.strides[0], work.strides[1]
     for batch in range(batches):
-        work[batch, own_rows + _STATE] = seeds[batch]
+        work[batch, own_rows + STATE] = seeds[batch]
     for start in range(0, count, batches * LANES):
         for n in range(batches * LANES):
             for k in range(len(latents)):
@@ -149,7 +148,7 @@ def advance(
     weight that each gained, and the moves accepted in each block and lane.
     """
     batches = len(parents) // LANES if target.check else 1
-    rows = target.rows + _SAVED + 3 * target.plans.shape[1]
+    rows = target.rows + SAVED + 3 * target.plans.shape[1]
     work = workspace(batches * rows).reshape(batches, rows, LANES)
     if target.sign:
         work[:, target.sign_row] = target.sign
@@ -162,7 +161,7 @@ def advance(
         work,
         target.rows,
         target.weight_row,
-        target.rows + _UNREAD if target.ease_row is None else target.ease_row,
+        target.rows + UNREAD if target.ease_row is None else target.ease_row,
         target.latents,
         target.plans,
         fits,

@@ -22,7 +22,7 @@ MOST_SWEEPS = 32
 LONGEST_PERIOD = 4
 MOST_STAGES = 600
 HOPELESS = -1e5
-"""The log Z below which the pilot stops."""
+"""The log Z below which no pilot goes on."""
 
 
 @dataclass(frozen=True)
@@ -49,19 +49,21 @@ class Pilot:
 
     stages: tuple[Stage, ...]
     arrived: bool
+    log_z: float
     particles: NDArray[np.float64]
     sweeps: int
 
 
-def explore(target: Target, count: int, rng: np.random.Generator) -> Pilot:
-    """Take `count` particles from the standard normal to the posterior, adapting as they go."""
+def explore(target: Target, count: int, rng: np.random.Generator, floor: float) -> Pilot:
+    """Take `count` particles from the start to the posterior, adapting as they go."""
     scout = _Scout(target, count, rng)
     stages: list[Stage] = []
-    while scout.place < target.goal and scout.log_z > HOPELESS and len(stages) < MOST_STAGES:
+    while scout.place < target.goal and scout.log_z > floor and len(stages) < MOST_STAGES:
         start, power = scout.place, scout.climb()
         stages.append(Stage(start, scout.place, power, *scout.mix()))
-    arrived = scout.place == target.goal and scout.log_z > HOPELESS
-    return Pilot(tuple(stages), arrived, scout.particles, sum(stage.sweeps for stage in stages))
+    arrived = scout.place == target.goal and scout.log_z > floor
+    sweeps = sum(stage.sweeps for stage in stages)
+    return Pilot(tuple(stages), arrived, scout.log_z, scout.particles, sweeps)
 
 
 class _Scout:
@@ -69,9 +71,9 @@ class _Scout:
 
     def __init__(self, target: Target, count: int, rng: np.random.Generator) -> None:
         self.target, self.rng, self.everyone = target, rng, np.arange(count)
-        self.particles = rng.standard_normal((count, len(target.latents)))
+        self.particles, self.log_z = target.begin(count, rng)
         self.fits = fit_proposals(target, self.particles)
-        self.place = self.log_z = self.spread = 0.0
+        self.place = self.spread = 0.0
         self.weights = self._weigh(0.0)
 
     def _sweep(self, path: NDArray[np.float64]) -> tuple[NDArray[np.float64], ...]:

@@ -1,44 +1,55 @@
-"""One evidence and one set of draws from the runs of one or more problems."""
+"""One set of draws from the runs of several parts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pymc as pm
 from numpy.typing import NDArray
+from pytensor.tensor import TensorVariable
 
-from u1pymc.smc.batch import named_quantities
+from u1pymc.smc.batch import batched, named_quantities
 from u1pymc.smc.estimates import Estimate
-from u1pymc.smc.problem import Problem
+from u1pymc.smc.parts import W
 from u1pymc.smc.tempering import resample
 
+Draws = dict[str, NDArray]
 
-def pooled_draws(
-    model: pm.Model,
-    solved: Sequence[tuple[Problem, Estimate]],
-    names: Sequence[str],
-    draws: int,
+
+def pooled_values(
+    pieces: Sequence[tuple[W, Estimate]],
+    values: Callable[[W, NDArray[np.float64]], list[NDArray]],
+    count: int,
     rng: np.random.Generator,
-) -> dict[str, NDArray]:
-    """Draw named quantities, shaped (chain, draw, ...), from each run in proportion to its Z.
+) -> list[NDArray]:
+    """Give the `values` of `count` particles a run, from each run and part in proportion to its Z.
 
-    Runs are taken in order, so a chain holds mostly the particles of one run.
+    Runs are taken in order, so that each stretch of `count` holds mostly the particles of one.
     """
-    counts = [estimate.particles.shape[1] for _, estimate in solved]
-    shares = [
-        np.repeat(estimate.run_log_z[:, None] - np.log(count), count, axis=1)
-        for (_, estimate), count in zip(solved, counts, strict=True)
-    ]
-    logs = np.hstack(shares)
-    chosen = resample(logs.ravel(), len(logs) * draws, rng).reshape(len(logs), draws)
-    run, column = np.divmod(rng.permuted(chosen, axis=1), logs.shape[1])
-    quantities = named_quantities(model)
-    outputs = model.replace_rvs_by_values([quantities[name] for name in names])
-    pooled: dict[str, NDArray] = {}
-    for (problem, estimate), count in zip(solved, counts, strict=True):
-        mine = (column >= 0) & (column < count)
-        if mine.any():
-            values = problem.read(estimate.particles[run[mine], column[mine]], outputs)
-            for name, x in zip(names, values, strict=True):
-                pooled.setdefault(name, np.empty(mine.shape + x.shape[1:], x.dtype))[mine] = x
-        column = column - count
-    return pooled
+    sizes = [estimate.particles.shape[1] for _, estimate in pieces]
+    shares = np.column_stack([estimate.run_log_z for _, estimate in pieces]) - np.log(sizes)
+    logs = shares.repeat(sizes, axis=1)
+    chosen = resample(logs.ravel(), len(logs) * count, rng).reshape(len(logs), count)
+    run, column = np.divmod(rng.permuted(chosen, axis=1).ravel(), logs.shape[1])
+    places, parts = [], []
+    for (way, estimate), size in zip(pieces, sizes, strict=True):
+        if len(mine := np.flatnonzero((column >= 0) & (column < size))):
+            places.append(mine)
+            parts.append(values(way, estimate.particles[run[mine], column[mine]]))
+        column = column - size
+    order = np.argsort(np.concatenate(places))
+    return [np.concatenate(columns)[order] for columns in zip(*parts, strict=True)]
+
+
+def groups(
+    model: pm.Model,
+    inputs: Sequence[TensorVariable],
+    values: Sequence[NDArray],
+    shape: tuple[int, int],
+) -> tuple[Draws, Draws]:
+    """Give the named quantities and each observed variable's log likelihood, by chain and draw."""
+    quantities, observed = named_quantities(model), model.observed_RVs
+    outputs = model.replace_rvs_by_values(list(quantities.values()))
+    outputs += model.logp(observed, sum=False) if observed else []
+    arrays = batched(inputs, outputs)(*values, count=shape[0] * shape[1])
+    shaped = iter(x.reshape(*shape, *x.shape[1:]) for x in arrays)
+    return {name: next(shaped) for name in quantities}, {rv.name: next(shaped) for rv in observed}

@@ -20,9 +20,8 @@ class Population:
 
     def __init__(self, route: Route, count: int, patience: float, rng: np.random.Generator) -> None:
         self.route, self.patience, self.rng = route, patience, rng
-        self.particles = rng.standard_normal((count, len(route.target.latents)))
-        self.parents = np.arange(count)
-        self.log_z, self.moves = 0.0, 0
+        self.particles, self.log_z = route.target.begin(count, rng)
+        self.parents, self.moves = np.arange(count), 0
 
     def follow(self, stage: Stage) -> None:
         """Go through one stage, and choose the parents of the next."""

@@ -1,115 +1,162 @@
-"""A PyMC model as targets for the sampler.
+"""A PyMC model as parts for the sampler.
 
-A model's builder may offer shortcuts: compiled targets that integrate the model as it then stood.
+A model's builder may offer a shortcut: compiled parts that integrate the model as it then stood.
 Whatever has been added since, or the whole model if there is no shortcut, is read off its graph.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any, Protocol
 
 import numpy as np
 import pymc as pm
-import pytensor.tensor as pt
 from numpy.typing import NDArray
-from pytensor.graph import graph_replace
 from pytensor.tensor import TensorVariable
 
-from u1pymc.smc.batch import batched, draw_prior
+from u1pymc.lanes.tables import IMPOSSIBLE
+from u1pymc.smc.additions import Additions
+from u1pymc.smc.axes import Axes
 from u1pymc.smc.callback import extend
+from u1pymc.smc.parts import Part
 from u1pymc.smc.target import Target
 
-_TAIL = 0.35
-"""A variable is its prior's centre plus its width times sinh(0.35 z) / 0.35."""
+_PRIOR_DRAWS = 2000
+NOWHERE = (
+    "The sampler found no evidence: the likelihood was zero, NaN or below e^-100000 wherever it "
+    "tried, which does not prove that it is so everywhere. Check the data and the priors."
+)
+
+
+class Shortcut(Protocol):
+    """Compiled parts whose evidences add up to that of some of a model's terms."""
+
+    @property
+    def covered(self) -> Collection[TensorVariable]:
+        """Those terms: free variables, observed ones and potentials."""
+
+    def parts(self) -> Sequence[Part]:
+        """Give the parts."""
+
+    def values(self, way: Any, particles: NDArray[np.float64]) -> list[NDArray]:
+        """Give the value variables of the covered free variables, in the model's order."""
+
+
+def offer(model: pm.Model, shortcut: Shortcut) -> None:
+    """Attach a shortcut to a model."""
+    model.smc_shortcut = shortcut
 
 
 @dataclass(frozen=True)
-class Shortcut:
-    """A compiled target, and the value of each free variable at one of its latent points."""
+class Course:
+    """A way of the shortcut, if there is one, with latents for the added variables after its own."""
 
     target: Target
-    values: Callable[[TensorVariable], dict[TensorVariable, TensorVariable]]
+    base: Any
+    axes: Axes | None = None
 
 
-@dataclass(frozen=True)
 class Problem:
-    """A target, and the model's value variables as functions of its latent point."""
+    """A model's shortcut and additions, joined."""
 
-    target: Target
-    latent: TensorVariable
-    values: dict[TensorVariable, TensorVariable]
+    def __init__(self, model: pm.Model, rng: np.random.Generator) -> None:
+        self.shortcut: Shortcut | None = getattr(model, "smc_shortcut", None)
+        self.additions, self.rng = (
+            Additions(model, self.shortcut.covered if self.shortcut else ()),
+            rng,
+        )
 
-    def read(
-        self, particles: NDArray[np.float64], outputs: Sequence[TensorVariable]
-    ) -> list[NDArray]:
-        """Evaluate functions of the value variables at each particle."""
-        copies = [x.copy() for x in outputs]
-        replaced: Any = graph_replace(copies, self.values.items(), strict=False)
-        return batched([self.latent], replaced)(particles)
+    def parts(self) -> list[Part[Course]]:
+        """Give the parts whose evidences add up to the model's."""
+        if self.shortcut is None:
+            return [Part(partial(self._courses, lambda: [None]))]
+        return [self._part(part) for part in self.shortcut.parts()]
 
+    def values(self, course: Course, particles: NDArray[np.float64]) -> list[NDArray]:
+        """Give a value for each of the additions' `inputs`."""
+        known, latents = self._split(course.base, particles)
+        return self.additions.arguments(
+            known, course.axes.values(latents) if course.axes else latents
+        )
 
-def offer(model: pm.Model, shortcuts: Sequence[Shortcut]) -> None:
-    """Declare that the evidences of these shortcuts add up to that of the model as it stands."""
-    model.smc_shortcuts = tuple(shortcuts), (*model.basic_RVs, *model.potentials)
+    def _part(self, part: Part) -> Part[Course]:
+        def divide(course: Course, particles: NDArray[np.float64]) -> list[Part[Course]]:
+            own = particles[:, : len(course.base.target.latents)]
+            return [self._part(x) for x in part.divide(course.base, own)] if part.divide else []
 
+        ceiling = part.ceiling + self._peak
+        return Part(partial(self._courses, part.ways), ceiling, part.suspect, divide)
 
-def problems(model: pm.Model, rng: np.random.Generator) -> list[Problem]:
-    """Give the problems whose evidences add up to the model's."""
-    shortcuts, covered = getattr(model, "smc_shortcuts", ((None,), ()))
-    extra = [x for x in (*model.basic_RVs, *model.potentials) if x not in covered]
-    free = [rv for rv in model.free_RVs if rv in extra]
-    spans = _spans(model, free, rng) if free else []
-    return [_problem(model, shortcut, extra, free, spans) for shortcut in shortcuts]
+    def _courses(self, ways: Callable[[], Iterable[Any]]) -> Iterator[Course]:
+        """Start the added variables from their prior and, as a check, from a broad reference.
 
+        The second finds what is too rare under the prior to be drawn.
+        """
+        if not self.additions:
+            yield from (Course(way.target, way) for way in ways())
+            return
+        first, *others = ways()
+        yield from (self._course(way, broad=False) for way in (first, *others))
+        if self.additions.free:
+            yield self._course(first, broad=True)
 
-def _to_value(model: pm.Model, rv: TensorVariable, x: TensorVariable) -> TensorVariable:
-    transform = model.rvs_to_transforms[rv]
-    return x if transform is None else transform.forward(x, *rv.owner.inputs)
+    def _course(self, way: Any, broad: bool) -> Course:
+        draws = self._with_rare_values() if broad else self._draws[1]
+        axes, sizes = Axes.about(draws, self.additions.discrete, broad), self.additions.sizes
+        blocks = [size for size in (sizes.count(1), *(n for n in sizes if n > 1)) if size]
+        # A model with no free variable still needs something to move.
+        blocks = blocks if blocks or way else [1]
+        target = extend(way and way.target, blocks, partial(self._density, way, axes, broad))
+        start = None if broad or not sizes else partial(self._start, way, axes)
+        return Course(replace(target, start=start), way, axes)
 
+    def _split(self, way: Any, particles: NDArray[np.float64]) -> tuple[list[NDArray], NDArray]:
+        size = len(way.target.latents) if way else 0
+        known = self.shortcut.values(way, particles[:, :size]) if self.shortcut else []
+        return known, particles[:, size : size + len(self.additions.discrete)]
 
-def _spans(
-    model: pm.Model, free: Sequence[TensorVariable], rng: np.random.Generator
-) -> list[tuple[NDArray, NDArray]]:
-    """Give the centre and width of each variable's prior, on its unconstrained scale."""
-    spans = []
-    for draws in draw_prior(model, [_to_value(model, rv, rv) for rv in free], 1000, rng):
-        low, centre, high = np.percentile(draws, [16, 50, 84], axis=0, method="nearest")
-        spans.append((centre, 0.45 * (high - low) + (0.5 if draws.dtype.kind == "i" else 0)))
-    return spans
+    def _density(
+        self, way: Any, axes: Axes, broad: bool, particles: NDArray
+    ) -> tuple[NDArray, NDArray]:
+        known, latents = self._split(way, particles)
+        with np.errstate(all="ignore"):
+            likelihood, prior = self.additions.densities(known, axes.values(latents))
+            prior = prior + axes.log_jacobian(latents)
+        return (likelihood + prior, np.zeros(len(prior))) if broad else (likelihood, prior)
 
+    def _start(
+        self, way: Any, axes: Axes, particles: NDArray, rng: np.random.Generator
+    ) -> tuple[NDArray[np.float64], float]:
+        known, latents = self._split(way, particles)
+        drawn = axes.latents(self.additions.draw(known, len(particles), rng), rng)
+        valid = np.flatnonzero(np.isfinite(drawn).all(axis=1))
+        if not len(valid):
+            return particles, IMPOSSIBLE
+        whole = np.hstack([particles[:, : -latents.shape[1]], drawn])
+        return whole[np.resize(valid, len(whole))], math.log(len(valid) / len(whole))
 
-def _problem(
-    model: pm.Model,
-    shortcut: Shortcut | None,
-    extra: Sequence[TensorVariable],
-    free: Sequence[TensorVariable],
-    spans: Sequence[tuple[NDArray, NDArray]],
-) -> Problem:
-    latent, values, log_jacobian = pt.dvector("latent"), {}, pt.constant(0.0, dtype="float64")
-    start = len(shortcut.target.latents) if shortcut else 0
-    if shortcut:
-        for rv, x in shortcut.values(latent[:start]).items():
-            values[model.rvs_to_values[rv]] = _to_value(model, rv, x)
-    # Scalars come first, to share one block and so move along their correlations.
-    ordered = sorted(zip(free, spans, strict=True), key=lambda item: item[1][0].size > 1)
-    for rv, (centre, width) in ordered:
-        z, start = latent[start : start + centre.size].reshape(centre.shape), start + centre.size
-        x = centre + width * pt.sinh(_TAIL * z) / _TAIL
-        values[model.rvs_to_values[rv]] = x if rv.dtype.startswith("float") else pt.round(x)
-        log_jacobian += pt.sum(pt.log(np.sqrt(2 * np.pi) * width * pt.cosh(_TAIL * z)) + z * z / 2)
-    values = {k: k.type.filter_variable(v.astype(k.dtype)) for k, v in values.items()}
-    if shortcut and not extra:
-        return Problem(shortcut.target, latent, values)
-    for rv, (centre, _) in zip(free, spans, strict=True):
-        if not rv.dtype.startswith("float"):
-            # Outside its support a discrete variable could fail as an index: put a valid one there.
-            value = model.rvs_to_values[rv]
-            possible = graph_replace(model.logp([rv]), values, strict=False) > -np.inf
-            log_jacobian += pt.switch(possible, 0, -np.inf)
-            valid = pt.switch(possible, values[value], centre).astype(value.dtype)
-            values[value] = value.type.filter_variable(valid)
-    logp = graph_replace(model.logp(list(extra)), values, strict=False) + log_jacobian
-    sizes = [centre.size for _, (centre, _) in ordered]
-    blocks = [size for size in (sizes.count(1), *(n for n in sizes if n > 1)) if size]
-    weight = batched([latent], [logp])
-    return Problem(extend(shortcut.target if shortcut else None, blocks, weight), latent, values)
+    def _with_rare_values(self) -> NDArray[np.float64]:
+        """Add to the prior's draws the far values that each discrete variable can take."""
+        known, draws = self._draws
+        found = [draws]
+        for column in np.flatnonzero(self.additions.discrete):
+            trials = draws[:1].repeat(201, axis=0)
+            trials[:, column] += np.arange(-100, 101)
+            _, prior = self.additions.densities([x[:1].repeat(201, axis=0) for x in known], trials)
+            found.append(trials[prior > prior.max() - 40])
+        return np.vstack(found)
+
+    @cached_property
+    def _draws(self) -> tuple[list[NDArray], NDArray[np.float64]]:
+        return self.additions.draw_all(_PRIOR_DRAWS, self.rng)
+
+    @cached_property
+    def _peak(self) -> float:
+        """Judge the most that the added terms can raise log Z."""
+        if not self.additions.terms:
+            return 0.0
+        likelihood, _ = self.additions.densities(*self._draws)
+        peak = np.nanmax(likelihood, initial=-math.inf)
+        # Where draws of the prior come nowhere near, they tell nothing of the peak.
+        return float(peak) + 5 if (likelihood > peak - 5).sum() >= 5 else math.inf

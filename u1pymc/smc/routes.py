@@ -5,6 +5,7 @@ scatter. Where the going is hard, runs are therefore shared between routes that 
 modes, and such a loss shows as a large error. With nothing to ease, routes differ by their pilots.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.lanes.numbers import LANES
-from u1pymc.smc.pilot import Stage, explore
+from u1pymc.smc.pilot import HOPELESS, Stage, explore
 from u1pymc.smc.target import Target
 
 EASE_AT = (0.1875, 0.5)
@@ -27,17 +28,9 @@ class Route:
 
     target: Target
     stages: tuple[Stage, ...]
-
-
-NOWHERE = "The model is excluded: its likelihood is zero, NaN or below e^-100000 wherever tried."
-
-
-class Unreachable(Exception):
-    """No pilot found a posterior to speak of."""
-
-    def __init__(self, particles: NDArray[np.float64]) -> None:
-        super().__init__(NOWHERE)
-        self.particles = particles
+    log_z: float
+    """The pilot's own, as are the particles."""
+    particles: NDArray[np.float64]
 
 
 def whole_batches(count: float) -> int:
@@ -46,23 +39,28 @@ def whole_batches(count: float) -> int:
 
 
 def find_routes(
-    target: Target, count: int, rng: np.random.Generator, options: Sequence[float] = EASE_AT
+    target: Target,
+    count: float,
+    rng: np.random.Generator,
+    options: Sequence[float] = EASE_AT,
+    floor: float = -math.inf,
 ) -> tuple[list[Route], int]:
-    """Run pilots for populations of `count`, and give their routes and the moves spent."""
+    """Run pilots for populations of `count`, and give their routes, if any, and the moves spent.
+
+    A pilot gives up below the log Z of `floor`. With no floor, a failure earns a larger pilot.
+    """
     count = whole_batches(min(max(count, 192), 2048))
     routes, moves = [], 0
     for variant in [replace(target, ease_at=at) for at in options]:
-        pilot = explore(variant, count, rng)
+        pilot = explore(variant, count, rng, max(floor, HOPELESS))
         moves += count * pilot.sweeps
         if pilot.arrived:
             # A few sweeps at the end part the copies that the last resampling made.
             last = pilot.stages[-1]
             rest = replace(last, start=last.end, sweeps=(last.sweeps + 7) // 8)
-            routes.append(Route(variant, (*pilot.stages, rest)))
+            routes.append(Route(variant, (*pilot.stages, rest), pilot.log_z, pilot.particles))
             if pilot.sweeps <= EASY_SWEEPS and options == EASE_AT:
                 break
-    if routes:
+    if routes or count >= 1024 or floor > -math.inf:
         return routes, moves
-    if count < 1024:
-        return find_routes(target, 1024, rng, options)
-    raise Unreachable(pilot.particles)
+    return find_routes(target, 1024, rng, options)

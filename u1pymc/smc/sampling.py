@@ -10,12 +10,9 @@ import xarray as xr
 from u1pymc.config.spec import Sampler
 from u1pymc.errors import InputError
 from u1pymc.results.reading import container
-from u1pymc.smc.batch import named_quantities
-from u1pymc.smc.estimates import add
 from u1pymc.smc.evidence import estimate
-from u1pymc.smc.pooling import pooled_draws
-from u1pymc.smc.problem import problems
-from u1pymc.smc.routes import NOWHERE, Unreachable
+from u1pymc.smc.pooling import groups, pooled_values
+from u1pymc.smc.problem import NOWHERE, Problem
 
 
 def sample(
@@ -38,32 +35,33 @@ def sample(
         raise InputError("sample needs precision > 0, runs ≥ 8, particles ≥ 16 and draws ≥ 1.")
     model, rng = pm.modelcontext(model), np.random.default_rng(seed)
     sampler = Sampler(precision=precision, runs=runs, particles=particles, budget=budget)
-    solved = []
-    for k, problem in enumerate(problems(model, rng)):
-        try:
-            found = estimate(problem.target, sampler, np.random.SeedSequence(seed, spawn_key=[k]))
-            solved.append((problem, found))
-        except Unreachable:
-            continue
-    if not solved:
+    problem = Problem(model, rng)
+    integral = estimate(problem.parts(), sampler, np.random.SeedSequence(seed, spawn_key=[0]))
+    if integral is None:
         raise InputError(NOWHERE)
-    total = add([found for _, found in solved])
+    total = integral.total
     if total.unconverged:
         warnings.warn(f"Not converged: {total.unconverged}. Raise budget.", stacklevel=2)
-    posterior = pooled_draws(model, solved, list(named_quantities(model)), draws, rng)
+    values = pooled_values(integral.pieces, problem.values, draws, rng)
+    posterior, likelihood = groups(model, problem.additions.inputs, values, (runs, draws))
     attrs = {
         "log_evidence": total.log_z,
         "log_evidence_error": total.error,
         "converged": int(not total.unconverged),
     }
-    stats = xr.Dataset({"log_marginal_likelihood": ("chain", total.run_log_z)})
-    groups = {"/": xr.Dataset(attrs=attrs), "posterior": _dataset(model, posterior)}
-    return container(xr.DataTree.from_dict({**groups, "sample_stats": stats}))
+    tree = {
+        "/": xr.Dataset(attrs=attrs),
+        "posterior": _dataset(model, posterior),
+        "log_likelihood": _dataset(model, likelihood),
+        "sample_stats": xr.Dataset({"log_marginal_likelihood": ("chain", total.run_log_z)}),
+    }
+    return container(xr.DataTree.from_dict(tree))
 
 
 def _dataset(model: pm.Model, draws: dict[str, np.ndarray]) -> xr.Dataset:
     def dims(name: str) -> list[str]:
         given = model.named_vars_to_dims.get(name) or [None] * (draws[name].ndim - 2)
+        given = given[: draws[name].ndim - 2]  # A multivariate likelihood has no support axis.
         return ["chain", "draw", *(dim or f"{name}_dim_{k}" for k, dim in enumerate(given))]
 
     data = xr.Dataset({name: (dims(name), x) for name, x in draws.items()})

@@ -1,6 +1,5 @@
 """What the sampler integrates: a log weight over independent standard normal numbers."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +9,9 @@ from numpy.typing import NDArray
 
 from u1pymc.lanes.flow import downstream, reads, writes
 from u1pymc.lanes.program import Slot, Step, listing, rows_of
+
+STATE, MARGIN, UNREAD, SAVED = range(4)
+"""The scratch rows that follow a target's own."""
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,18 @@ class Target:
     """
     ease_at: float = 1.0
     """The β at which the ease falls."""
-    deepest: float = -math.inf
-    """Below this log Z, runs that found the way hard are not to be trusted even if they agree."""
+    handicap: float = 1.0
+    """A factor on its cost, where it competes with other targets for the same integral."""
     sign_row: int | None = None
     """A latent, in a block of its own, whose sign chooses between two references."""
     sign: int = 0
     """Where not zero, that latent is held at this value and is no part of the population."""
+    sign_column: int = 0
+    """The column that it would then have."""
+    prior_row: int | None = None
+    """A term of the log density that is not tempered: that of `start` over the standard normal."""
+    start: Callable[[NDArray, np.random.Generator], tuple[NDArray, float]] | None = None
+    """Draws the last latents, given normal draws of all, and gives the log of their prior's mass."""
     check: Callable[[], None] | None = None
     """Set for a program that calls back into Python, and so wants a whole population per call.
 
@@ -74,16 +82,23 @@ class Target:
         if self.sign_row is None:
             return [self]
         blocks = tuple(block for block in self.blocks if self.sign_row not in block.latents)
-        return [replace(self, blocks=blocks, sign=sign) for sign in (-1, 1)]
+        column = self.latents.tolist().index(self.sign_row)
+        return [replace(self, blocks=blocks, sign=sign, sign_column=column) for sign in (-1, 1)]
 
-    def restore(
-        self, stratum: "Target", particles: NDArray[np.float64], rng: np.random.Generator
-    ) -> NDArray[np.float64]:
-        """Turn the particles of one of the `strata` into particles of the whole."""
-        if not stratum.sign:
+    def unsplit(self, particles: NDArray, rng: np.random.Generator) -> NDArray[np.float64]:
+        """Turn the particles of a stratum into particles of the whole."""
+        if not self.sign:
             return particles
-        column = stratum.sign * np.abs(rng.standard_normal(len(particles)))
-        return np.insert(particles, self.latents.tolist().index(self.sign_row), column, axis=1)
+        column = self.sign * np.abs(rng.standard_normal(len(particles)))
+        return np.insert(particles, self.sign_column, column, axis=1)
+
+    def begin(self, count: int, rng: np.random.Generator) -> tuple[NDArray[np.float64], float]:
+        """Give particles at the start of the path, and log Z there."""
+        particles = rng.standard_normal((count, len(self.latents)))
+        if self.start is None:
+            return particles, 0.0
+        whole, log_z = self.start(self.unsplit(particles, rng), rng)
+        return np.delete(whole, self.sign_column, axis=1) if self.sign else whole, log_z
 
     @cached_property
     def latents(self) -> NDArray[np.int64]:
@@ -99,9 +114,9 @@ class Target:
     @cached_property
     def plans(self) -> NDArray[np.int64]:
         """One line for each block, as `moves` reads it."""
-        plans = []
+        plans, prior_row = [], self.rows + UNREAD if self.prior_row is None else self.prior_row
         for block in self.blocks:
-            saved = [self.weight_row, *block.latents, *block.kept]
+            saved = [self.weight_row, prior_row, *block.latents, *block.kept]
             plans.append([len(block.latents), len(saved), block.correlated, *saved, *block.order])
         width = max(map(len, plans))
         return np.array([plan + [0] * (width - len(plan)) for plan in plans], dtype=np.int64)

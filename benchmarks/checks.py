@@ -1,0 +1,82 @@
+"""Estimates of an evidence that get there another way than a default run."""
+
+import math
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from u1pymc.config.spec import Spec
+from u1pymc.model import slots
+from u1pymc.model.coordinates import DIRECT, Coordinates, alignable, resolvable
+from u1pymc.model.exclusion import floors, proof
+from u1pymc.model.fused import fuse
+from u1pymc.model.regions import by_spikes
+from u1pymc.model.solving import solve
+from u1pymc.smc.estimates import Estimate, add
+from u1pymc.smc.evidence import estimate
+from u1pymc.smc.parts import Part
+from u1pymc.smc.tempering import log_mean_exp
+
+PRECISE = 0.08
+"""The largest error of a check that counts."""
+
+
+def prior_average(spec: Spec, draws: int = 2**22) -> Estimate | None:
+    """Average the likelihood over draws of the prior, with no sampler and no regions."""
+    rng, parts = np.random.default_rng(spec.seed), []
+    for ordering in spec.orderings:
+        fused = fuse(spec.model, spec.prior, spec.data.likelihoods[ordering], ordering, DIRECT)
+        shape, means = (draws // 16, len(fused.target.latents)), []
+        for _ in range(16):
+            (logs,) = fused.read(rng.standard_normal(shape), slots.LOG_WEIGHT)
+            if not means and np.exp(logs - logs.max()).sum() < 5:
+                return None
+            means.append(log_mean_exp(logs))
+        parts.append(Estimate(np.array(means)))
+    return add(parts)
+
+
+def in_coordinates(spec: Spec, coordinates: Coordinates) -> Estimate | None:
+    """Integrate in one system of coordinates alone, with free charges all together."""
+    parts = []
+    for ordering in (x for x in spec.orderings if not proof(spec, x)):
+        data = spec.data.likelihoods[ordering]
+        given = spec.model, spec.prior, resolvable(data, coordinates), ordering, coordinates
+        for region in by_spikes(data, floors(data, ordering)):
+            parts.append(Part(lambda x=(*given, region): [fuse(*x)], region.ceiling))
+    integral = estimate(parts, spec.sampler, np.random.SeedSequence(spec.seed))
+    return integral and integral.total
+
+
+def other_coordinates(spec: Spec, used: Collection[Coordinates]) -> list[Coordinates]:
+    """List the systems that a model allows, less those used, the most direct first."""
+    able = alignable(spec.model, spec.data.likelihoods[spec.orderings[0]])
+    systems = DIRECT, Coordinates(able.charged, False), able
+    return [x for x in dict.fromkeys(systems) if x not in used]
+
+
+def over_charges(spec: Spec) -> Estimate | None:
+    """Add the evidences of every assignment of a few free charges, each fixed in a run."""
+    ranges = [range(low, high + 1) for low, high in (x.span for x in spec.model.free.values())]
+    if not ranges or math.prod(len(x) ** 2 for x in ranges) > 50:
+        return None
+    terms = []
+    for pairs in product(*(product(x, x) for x in ranges)):
+        fields = dict(zip(spec.model.free, pairs, strict=True))
+        prior = math.prod(float(spec.model.free[x].probability(*n)) for x, n in fields.items())
+        model = replace(spec.model, **{name: (*pair, 0) for name, pair in fields.items()})
+        quick = replace(spec.sampler, particles=32, budget=1)
+        term = replace(spec, model=model, seed=spec.seed + len(terms), sampler=quick)
+        if prior and (found := solve(term)).integrals:
+            terms.append((term, math.log(prior), found.total))
+    total = add([Estimate(x.run_log_z + log_prior) for _, log_prior, x in terms])
+    parts = []
+    for term, log_prior, found in terms:
+        share = math.exp(min(found.log_z + 3 * found.error + log_prior - total.log_z, 0))
+        if share > 0.03:
+            precision = spec.sampler.precision / math.sqrt(share)
+            found = solve(replace(term, sampler=replace(spec.sampler, precision=precision))).total
+        parts.append(Estimate(found.run_log_z + log_prior))
+    return add(parts)

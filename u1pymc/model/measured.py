@@ -1,0 +1,88 @@
+"""The data as observed variables of a PyMC model."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pymc as pm
+import pytensor.tensor as pt
+from numpy.typing import NDArray
+from pytensor.tensor import TensorVariable
+
+from u1pymc.config.curve import Curve
+from u1pymc.config.spec import Spec
+from u1pymc.model import recipe
+from u1pymc.model import slots as s
+from u1pymc.model.ops import Compiled
+from u1pymc.model.references import histogram
+from u1pymc.physics.likelihood import pack_curve
+
+_ORDERINGS = ("normal", "inverted")
+
+
+def observe(spec: Spec, predictions: Mapping[str, TensorVariable]) -> None:
+    """Declare each measurement, and as a potential the ordering with what is left of the constant.
+
+    A measurement that is no plain Gaussian errs as its likelihood says: it lies as far from the
+    prediction as its best value does from a draw of that likelihood.
+    """
+    given, inverted = spec.data.likelihoods, predictions["inverted"]
+    sides = [given[x if x in spec.orderings else spec.orderings[0]] for x in _ORDERINGS]
+    constants = np.array([side.log_constant for side in sides])
+    for name in sides[0].curves:
+        curves = [side.curves[name] for side in sides]
+        best, sigma = np.float64(curves[0].best), np.float64(curves[0].plus)
+        if all(_is_gaussian(curve, best, sigma) for curve in curves):
+            pm.Normal(f"{name}_measured", predictions[name], sigma, observed=best)
+            constants += math.log(sigma * math.sqrt(math.tau))
+            continue
+        areas = np.log([histogram(name, curve)[1].sum() for curve in curves])
+        logp, random = partial(_logp, name, curves, areas), partial(_random, name, curves)
+        laws = {"logp": logp, "random": random, "observed": best}
+        pm.CustomDist(f"{name}_measured", predictions[name], inverted, **laws)
+        constants += areas
+    constants[[x not in spec.orderings for x in _ORDERINGS]] = -np.inf
+    pm.Potential("ordering_and_other_data", pt.switch(inverted, constants[1], constants[0]))
+
+
+def _is_gaussian(curve: Curve, best: float, sigma: float) -> bool:
+    return bool(
+        sigma
+        and not curve.periodic
+        and (curve.start, curve.step) == (best, sigma)
+        and np.array_equal(curve.pieces, Curve.gaussian(best, sigma, sigma).pieces)
+    )
+
+
+def _logp(
+    name: str,
+    curves: Sequence[Curve],
+    log_areas: NDArray[np.float64],
+    value: TensorVariable,
+    prediction: TensorVariable,
+    inverted: TensorVariable,
+) -> TensorVariable:
+    terms = []
+    for curve, log_area in zip(curves, log_areas, strict=True):
+        chosen, constants = (
+            recipe.likelihood_steps({name: curve}),
+            {s.CURVE[name]: pack_curve(curve)},
+        )
+        slots = [s.OBSERVED[name]], [s.LOG_LIKELIHOOD[name]]
+        op = Compiled("LogLikelihood", chosen, *slots, s.PROGRAM.pack(constants))
+        terms.append(op(prediction + (np.float64(curves[0].best) - value))[0] - log_area)
+    return pt.switch(inverted, terms[1], terms[0])
+
+
+def _random(
+    name: str, curves: Sequence[Curve], prediction: Any, inverted: Any, rng: Any, size: Any
+) -> NDArray[np.float64]:
+    levels = rng.random(np.shape(prediction) if size is None else size)
+    normal, other = (
+        np.interp(levels * masses.sum(), np.append(0, masses.cumsum()), edges)
+        for edges, masses in (histogram(name, curve) for curve in curves)
+    )
+    values = prediction + curves[0].best - np.where(inverted, other, normal)
+    return values % math.tau if curves[0].periodic else values

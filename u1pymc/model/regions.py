@@ -1,0 +1,117 @@
+"""Regions of the parameter space, to integrate one by one so that none can crowd out another.
+
+A hierarchical texture can meet a measurement by tuning, or miss it and leave the observable at an
+end of its range, where its prior has a spike. Nothing lies between the two to lead a sampler from
+one to the other, so each is a region. Free charges are as far apart, and are divided likewise.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from u1pymc.config.curve import Curve
+from u1pymc.config.observables import OBSERVABLES
+from u1pymc.config.spec import ChargePrior, Likelihood
+from u1pymc.model.slots import RATIO_MAP
+
+BARRIER = 16.0
+"""The least Δχ² of a spike that gets a region. Plain tempering crosses a lower barrier."""
+COMMON = 0.25
+"""Charges stay together if each is at least this probable beside the commonest."""
+
+Span = tuple[float, float]
+Pairs = frozenset[tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Region:
+    """A range of each observable and a set of each field's charges. What is not named is free."""
+
+    spans: Mapping[str, Span] = field(default_factory=dict)
+    charges: Mapping[str, Pairs] = field(default_factory=dict)
+    """The (n1, n2) that each field may take."""
+    spike: bool = False
+    """Whether any range leaves out its measurement."""
+    ceiling: float = math.inf
+    """The most that its log Z can be."""
+
+    def span(self, name: str) -> Span:
+        """Give an observable's range."""
+        return self.spans.get(name, OBSERVABLES[name][:2])
+
+
+WHOLE = Region()
+
+
+def by_spikes(likelihood: Likelihood, floors: Mapping[str, float]) -> Iterator[Region]:
+    """Divide the whole. `floors` has the least value of each mass that cannot reach zero."""
+    curves = {name: curve for name, curve in likelihood.curves.items() if not curve.periodic}
+    ceiling = likelihood.log_constant
+    for curve in filter(None, map(curves.get, RATIO_MAP)):
+        # No prior has a density above 20 in the logarithm of a mass ratio.
+        ceiling += min(math.log(25 * (curve.minus + curve.plus) / curve.best), 0)
+    options = [_spans(x, curve, floors.get(x, OBSERVABLES[x].low)) for x, curve in curves.items()]
+    for chosen in product(*options):
+        spans = {name: span for name, (span, _) in zip(curves, chosen, strict=True)}
+        chi2 = sum(least for _, least in chosen)
+        yield Region(spans, spike=chi2 > 0, ceiling=ceiling - chi2 / 2)
+
+
+@lru_cache(maxsize=64)
+def _spans(name: str, curve: Curve, floor: float) -> list[tuple[Span, float]]:
+    """Give the ranges of one observable, the measurement's first, each with its least Δχ²."""
+    low, high = OBSERVABLES[name][:2]
+    spikes = []
+    if curve.best > floor and (cut := _cut(curve, floor)):
+        spikes.append(((low, cut[0]), cut[1]))
+        low = cut[0]
+    # Only a sin² has a spike at the top: r ends where the orderings meet.
+    if high == 1 and (cut := _cut(curve, high)):
+        spikes.append(((cut[0], high), cut[1]))
+        high = cut[0]
+    return [((low, high), 0.0), *spikes]
+
+
+def _cut(curve: Curve, end: float) -> tuple[float, float] | None:
+    """Give where a spike's range stops, and the least Δχ² within it.
+
+    Nearly halfway to the measurement, no power law of a prior can make a second mode at the cut.
+    It stays far enough from the measurement to leave the spike's range nothing but the spike.
+    """
+    points = np.linspace(end, (end + curve.best) / 2, 200)
+    least = np.minimum.accumulate(curve.chi2(points))
+    if least[1] <= BARRIER:
+        return None
+    last = np.flatnonzero(least >= max(0.75 * BARRIER, 0.4 * least[1]))[-1]
+    return float(points[last]), float(least[last])
+
+
+def by_charges(
+    region: Region, priors: Mapping[str, ChargePrior], draws: Mapping[str, NDArray[np.float64]]
+) -> Iterator[Region]:
+    """Divide a region into the charges that are common in these draws, first, and the rest."""
+    rests = []
+    for name, drawn in draws.items():
+        counts = Counter(map(tuple, drawn[:, :2].astype(int).tolist()))
+        common = frozenset(
+            x for x, count in counts.items() if count >= COMMON * max(counts.values())
+        )
+        if rest := region.charges.get(name, _pairs(priors[name])) - common:
+            rests.append(replace(region, charges={**region.charges, name: rest}))
+            region = replace(region, charges={**region.charges, name: common})
+    yield region
+    yield from rests
+
+
+@lru_cache(maxsize=8)
+def _pairs(prior: ChargePrior) -> Pairs:
+    low, high = prior.span
+    first, second = (x + low for x in np.tril_indices(high - low + 1))
+    allowed = prior.probability(first, second) > 0
+    return frozenset(zip(first[allowed].tolist(), second[allowed].tolist(), strict=True))

@@ -1,0 +1,30 @@
+"""The most masses that a texture's zeros allow, whatever the coefficients."""
+
+from collections.abc import Mapping
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pattern = NDArray[np.bool_]
+"""Which entries of a square matrix are not zero."""
+
+
+def rank(pattern: Pattern) -> int:
+    """Give the rank for all but special coefficients: the most entries in one term of det."""
+    columns = np.array(list(permutations(range(len(pattern)))), dtype=int)
+    return int(pattern[np.arange(len(pattern)), columns].sum(axis=1).max())
+
+
+def light_rank(patterns: Mapping[str, Pattern]) -> int | None:
+    """Count the light neutrinos that have a mass. It is None if M_R cannot be inverted.
+
+    A heavy state with no coupling at all is left out of M_R.
+    """
+    if "M_R" not in patterns:
+        return rank(patterns["Y_ν" if "Y_ν" in patterns else "Y_D"])
+    dirac, heavy = patterns["Y_D"], patterns["M_R"]
+    coupled = int((dirac.any(axis=0) | heavy.any(axis=0)).sum())
+    if rank(heavy) < coupled:
+        return None
+    return rank(np.block([[np.zeros_like(dirac), dirac], [dirac.T, heavy]])) - coupled

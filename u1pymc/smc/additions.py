@@ -1,0 +1,107 @@
+"""The variables and terms of a PyMC model that no compiled target covers, read off its graph."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+import pymc as pm
+import pytensor.tensor as pt
+from numpy.typing import NDArray
+from pymc.distributions.transforms import circular
+from pytensor.graph import graph_replace
+from pytensor.tensor import TensorVariable
+
+from u1pymc.errors import InputError
+from u1pymc.smc.batch import batched, draw_prior, to_value
+
+
+class Additions:
+    """Their values are the columns of one array. `known` are the other free variables' values."""
+
+    def __init__(self, model: pm.Model, covered: Collection[TensorVariable]) -> None:
+        self.model = model
+        self.given = [rv for rv in model.free_RVs if rv in covered]
+        self.terms = [x for x in (*model.observed_RVs, *model.potentials) if x not in covered]
+        free = [rv for rv in model.free_RVs if rv not in covered]
+        for rv in free:
+            _check_proper(model, rv)
+        shapes = [x.shape[1:] for x in self._draw(free, None, 1, np.random.default_rng(0))]
+        # Scalars come first, to share one block and so move along their correlations.
+        self.shapes = dict(
+            sorted(zip(free, shapes, strict=True), key=lambda x: math.prod(x[1]) > 1)
+        )
+        self.free, self.sizes = list(self.shapes), [math.prod(x) for x in self.shapes.values()]
+        self.discrete = np.repeat([rv.dtype[0] != "f" for rv in self.free], self.sizes).astype(bool)
+        self.inputs = [model.rvs_to_values[rv] for rv in (*self.given, *self.free)]
+        if self:
+            self._densities = batched(self.inputs, self._log_densities())
+
+    def __bool__(self) -> bool:
+        return bool(self.free or self.terms or not self.given)
+
+    def arguments(self, known: Sequence[NDArray], columns: NDArray[np.float64]) -> list[NDArray]:
+        """Give a value for each of `inputs`."""
+        parts = np.split(columns, np.cumsum(self.sizes), axis=1)[:-1]
+        own = (
+            x.reshape(len(x), *shape) for x, shape in zip(parts, self.shapes.values(), strict=True)
+        )
+        return [x.astype(v.dtype) for x, v in zip((*known, *own), self.inputs, strict=True)]
+
+    def densities(self, known: Sequence[NDArray], columns: NDArray[np.float64]) -> list[NDArray]:
+        """Give the log likelihood and log prior."""
+        likelihood, prior = self._densities(*self.arguments(known, columns), count=len(columns))
+        possible = np.isfinite(prior) & np.isfinite(columns).all(axis=1)
+        if (possible & (likelihood == np.inf)).any():
+            names = ", ".join(str(x.name) for x in self.terms)
+            raise InputError(
+                f"The log likelihood is +inf at some points, so there is no evidence. "
+                f"Keep these terms finite: {names}."
+            )
+        return [np.where(possible, x, -np.inf) for x in (likelihood, prior)]
+
+    def draw(self, known: Sequence[NDArray], count: int, rng: np.random.Generator) -> NDArray:
+        """Draw from the prior. A value that its transform rules out, as `ordered` may, is NaN."""
+        given = dict(zip(self.given, known, strict=True))
+        parts = [x.reshape(count, -1) for x in self._draw(self.free, given, count, rng)]
+        columns = np.hstack([np.empty((count, 0)), *parts])
+        # Rounding puts some draws of a sharply peaked prior on its very edge.
+        finite = np.where(np.isfinite(columns), columns, 0)
+        return np.clip(columns, finite.min(axis=0), finite.max(axis=0))
+
+    def draw_all(self, count: int, rng: np.random.Generator) -> tuple[list[NDArray], NDArray]:
+        """Draw the known values too."""
+        known = self._draw(self.given, None, count, rng)
+        return known, self.draw(known, count, rng)
+
+    def _draw(
+        self, free: Sequence[TensorVariable], given: Any, count: int, rng: np.random.Generator
+    ) -> list[NDArray]:
+        outputs = [to_value(self.model, rv, rv) for rv in free]
+        return draw_prior(self.model, outputs, count, rng, given) if free else []
+
+    def _log_densities(self) -> list[TensorVariable]:
+        model, prior, valid = self.model, pt.constant(0.0, dtype="float64"), {}
+        draws = self._draw(self.free, None, 1, np.random.default_rng(0))
+        for rv, (example,) in zip(self.free, draws, strict=True):
+            value = model.rvs_to_values[rv]
+            logp = graph_replace(model.logp([rv]), valid, strict=False)
+            prior += logp
+            if rv.dtype[0] != "f":
+                # Outside its support a discrete variable could fail as an index.
+                chosen = pt.switch(logp > -np.inf, value, example).astype(value.dtype)
+                valid[value] = value.type.filter_variable(chosen)
+            elif isinstance(model.rvs_to_transforms[rv], type(circular)):
+                prior += pt.switch(pt.all(abs(value) <= math.pi), 0, -np.inf)
+        likelihood = model.logp(self.terms) if self.terms else pt.constant(0.0, dtype="float64")
+        return [graph_replace(likelihood, valid, strict=False), prior]
+
+
+def _check_proper(model: pm.Model, rv: TensorVariable) -> None:
+    try:
+        draw_prior(model, [rv], 1, np.random.default_rng(0))
+    except NotImplementedError:
+        raise InputError(
+            f"{rv.name} cannot be drawn from its prior, and an evidence is an average over such "
+            "draws. Give it a proper prior in place of a flat one, or a CustomDist its random=."
+        ) from None
