@@ -3,9 +3,11 @@
 Each name is imported on first use, so that reading results never costs an import of PyMC.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from u1pymc import sources
 from u1pymc.errors import InputError
 from u1pymc.version import __version__
 
@@ -19,6 +21,11 @@ if TYPE_CHECKING:
     from u1pymc.smc.kernel import BatchedKernel
     from u1pymc.smc.sampling import sample
     from u1pymc.sweeping import sweep
+
+sources.watch_imports()
+# Many cluster disks have no locks, and a result needs none: it never changes once it has its name.
+# HDF5 reads this when it is first imported.
+os.environ.setdefault("HDF5_USE_FILE_LOCKING", "FALSE")
 
 __all__ = [
     "BatchedKernel",

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from u1pymc import sources
 from u1pymc.results.text import plain
 
 QUIET_SECONDS = 30.0
@@ -14,6 +15,12 @@ QUIET_SECONDS = 30.0
 def say(line: str) -> None:
     """Write one line to standard error."""
     print(plain(line), file=sys.stderr, flush=True)
+
+
+def note_edits() -> None:
+    """Take up edits of the package's source, and say which come too late for this process."""
+    if names := sources.edited():
+        say(f"Note: {', '.join(names)} changed after loading. Restart Python to use the new code.")
 
 
 @contextmanager

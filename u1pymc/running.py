@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from u1pymc.config.spec import Spec
-from u1pymc.progress import progress, say
+from u1pymc.progress import note_edits, progress, say
 from u1pymc.results.atomic import check_writable
 from u1pymc.results.claims import Claim
 from u1pymc.results.identity import assignments, run_key, settings
@@ -25,6 +25,7 @@ def run(model: str | None = None, overrides: Sequence[str] = ()) -> Result:
     from u1pymc.config.compose import resolve
     from u1pymc.config.overrides import as_lines
 
+    note_edits()
     spec = resolve(as_lines(model, overrides))
     if not is_done(spec):
         compute(spec)

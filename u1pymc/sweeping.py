@@ -15,7 +15,7 @@ from u1pymc.config.spec import Spec
 from u1pymc.config.sweeps import expand
 from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
-from u1pymc.progress import say
+from u1pymc.progress import note_edits, say
 from u1pymc.results.comparison import Comparison, tabulate
 from u1pymc.results.identity import flatten, run_key
 from u1pymc.results.naming import fold, unknown
@@ -65,6 +65,7 @@ def sweep(overrides: Sequence[str], reference: str | None = None) -> "xr.Dataset
     The dataset has the dimension `model` and one for each swept key; `path` gives each result's
     file. If jobs fail, the rest are run and kept before `RuntimeError` lists the failures.
     """
+    note_edits()
     finished = run_sweep(as_lines(None, overrides), reference)
     if finished.failures:
         raise RuntimeError("\n".join(finished.failures))

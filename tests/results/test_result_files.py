@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import resource
@@ -19,6 +20,7 @@ from u1pymc import InputError
 from u1pymc.results.atomic import check_writable
 from u1pymc.results.reading import read_header
 from u1pymc.results.writing import created
+from u1pymc.running import is_done, output_path
 
 
 def test_a_result_loads_as_written(tmp_path):
@@ -80,6 +82,20 @@ def test_a_bad_file_is_refused_by_name(tmp_path, read, damage, message):
     damage(path)
     with pytest.raises(InputError, match=f"bad.nc {message}"):
         read(path)
+
+
+def test_a_file_that_may_not_be_read_is_not_called_damaged(tmp_path, monkeypatch):
+    spec = replace(make_spec(), output=tmp_path)
+    path = save(tmp_path, spec, name=output_path(spec).name)
+    assert is_done(spec)
+
+    def refuse(*arguments):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr(Path, "open", refuse)
+    for attempt in (lambda: u1pymc.load(path), lambda: is_done(spec)):
+        with pytest.raises(InputError, match=r"Permission denied.*may well be sound"):
+            attempt()
 
 
 def test_overwriting_a_file_that_a_notebook_holds(tmp_path):

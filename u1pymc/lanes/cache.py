@@ -1,47 +1,123 @@
-"""Numba's disk cache, in a folder named after the source so that it is never stale.
+"""Compiling with Numba, through a disk cache that is never stale and never in the way.
 
-Numba checks only the file that defines a function, and traced formulas live in other files.
+Numba's own cache checks only the file that defines a function, where traced formulas live in
+others. It also moves to `__pycache__` unasked, and fails on a full disk or a damaged file. It has
+no public way to replace it, so this module alone touches Numba's internals.
 """
 
+import glob
 import hashlib
-import os
-from collections.abc import Callable
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
-from llvmlite import binding
-from platformdirs import user_cache_dir
+import numpy as np
+from numba.core import serialize, sigutils
+from numba.core.caching import NullCache
+from numba.core.ccallback import CFunc
+from numba.core.compiler import CompileResult
+from numba.core.registry import cpu_target
 
-from u1pymc.version import source_digest
+from u1pymc import caches, sources
+from u1pymc.progress import say
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def _folder() -> Path:
-    # Nodes of a cluster share a home but not a processor, and must not share an index file.
-    machine = f"{numba.__version__} {binding.get_host_cpu_name()}"
-    machine += binding.get_host_cpu_features().flatten()
-    source = source_digest("lanes", "physics", "model", "smc", "config/observables", "config/curve")
-    base = os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("u1pymc")
-    return Path(base, f"{source}-{hashlib.sha256(machine.encode()).hexdigest()[:8]}")
-
-
-FOLDER = _folder()
+    # Nodes of a cluster share a home but not a processor.
+    tools = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+    machine = tools, cpu_target.target_context.codegen().magic_tuple()
+    return caches.folder(sources.read()) / _hash(repr(machine).encode())
 
 
 def is_cold() -> bool:
     """Whether nothing has been compiled for this source and processor yet."""
-    return next(FOLDER.rglob("*.nbc"), None) is None
+    return not _Cache.is_used and not glob.glob("*.nbc", root_dir=_folder())
+
+
+@cache
+def _note_unkept(folder: Path, reason: str) -> None:
+    say(
+        f"Note: compiled code cannot be kept in {folder} ({reason}), so each start compiles. "
+        "Set NUMBA_CACHE_DIR to a folder that can be written."
+    )
+
+
+class _Cache(NullCache):
+    """One function's machine code, in a file for each signature."""
+
+    is_used = False
+
+    def __init__(self, function: Any, options: dict[str, Any]) -> None:
+        self.function, self.options = function, options
+        self.paths: dict[Any, Path] = {}
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        _Cache.is_used = True
+        target_context.refresh()
+        function = self.function
+        closure = [cell.cell_contents for cell in function.__closure__ or ()]
+        key = function.__module__, function.__code__.co_firstlineno, str(sig), self.options, closure
+        self.paths[sig] = _folder() / f"{function.__name__}-{_hash(serialize.dumps(key))}.nbc"
+        content = caches.fetch(self.paths[sig])
+        return content and CompileResult._rebuild(target_context, *pickle.loads(content))
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        if cres.library.has_dynamic_globals:
+            return
+        try:
+            caches.keep(self.paths[sig], serialize.dumps(cres._reduce()))
+        except OSError as error:
+            _note_unkept(self.paths[sig].parents[2], error.strerror)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C back, since LLVM's callbacks would swallow it and go on with half a result."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    held: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, frame: held.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if held:
+            raise KeyboardInterrupt
 
 
 def cached(decorator: Callable[..., Any], *signature: Any, **options: Any) -> Callable[..., Any]:
-    """Give `numba.njit` or `numba.cfunc` with its cache in `FOLDER`."""
+    """Give `numba.njit` or `numba.cfunc` with a cache, for a function of this package."""
+    options = {"error_model": "numpy", **options}
 
     def apply(function: Callable[..., Any]) -> Any:
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(FOLDER)  # type: ignore[attr-defined]
-        try:
-            return decorator(*signature, cache=True, error_model="numpy", **options)(function)
-        finally:
-            numba.config.CACHE_DIR = usual  # type: ignore[attr-defined]
+        made: Any
+        if decorator is numba.cfunc:
+            made = CFunc(function, sigutils.normalize_signature(*signature), {}, dict(options))
+        else:
+            made = decorator(**options)(function)
+        if function.__module__ in sources.snapshot().texts:
+            made._cache = _Cache(function, options)
+        made.compile = _uninterrupted()(made.compile)
+        if decorator is numba.cfunc:
+            made.compile()
+        elif signature:
+            made.compile(*signature)
+            made.disable_compile()
+        return made
 
     return apply
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from u1pymc.errors import InputError
-from u1pymc.results.reading import read_attrs
+from u1pymc.results.reading import DamagedError, read_attrs
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Claim:
             is_kin = attrs["kind"] == self.kind
             change = self.change(attrs) if is_kin else f"a {attrs['kind']}"
         except InputError as error:
-            if self.path.name == self.name and "format_version" not in str(error):
+            if self.path.name == self.name and isinstance(error, DamagedError):
                 return False
             raise InputError(f"The output exists, and {error}\n{remedy}") from None
         if attrs.get("run_hash") != self.key:

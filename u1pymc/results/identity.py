@@ -8,9 +8,10 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from u1pymc.config.spec import Spec
-from u1pymc.version import source_digest
+from u1pymc.digests import source_digest
 
-SOURCES = ("config", "physics", "lanes", "model", "smc", "inference", "results/writing")
+SOURCES = ("config", "physics", "lanes", "model", "smc", "inference", "results.writing")
+"""What computes a result. All that these import counts too."""
 CHARGE_KEYS = {"charges": None, "lambda": "geometric", "n_min": "uniform", "n_max": "uniform"}
 """The kind of charge prior that each key acts on."""
 
@@ -18,7 +19,7 @@ Value = str | int | float
 
 
 def code_digest() -> str:
-    """Hash the code that a result depends on."""
+    """Hash the code that a result depends on, apart from its wording."""
     return source_digest(*SOURCES)
 
 

@@ -1,7 +1,9 @@
 """Reading result files: the header alone, a few variables, or the whole for ArviZ."""
 
 import json
+import mmap
 import os
+import stat
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -22,6 +24,10 @@ Result = Any
 """ArviZ's container: `arviz.InferenceData` before ArviZ 1, and `xarray.DataTree` since."""
 Source = Any
 """A `Result`, or the path of its file."""
+
+
+class DamagedError(InputError):
+    """A file that can be read, and holds no whole result."""
 
 
 @dataclass(frozen=True)
@@ -55,19 +61,33 @@ def is_path(source: Source) -> bool:
 @contextmanager
 def opened(path: str | os.PathLike) -> Iterator[netCDF4.Dataset]:
     """Open a run or a scan. Refuse a file that is missing, broken, foreign or too new."""
-    file = Path(path).expanduser()
-    if not os.path.isfile(file):
-        problem = "is not a file" if os.path.exists(file) else "does not exist"
-        raise InputError(f"{path} {problem}. Give the path of a result file (.nc).")
+    content = _mapped(path)
     try:
-        with netCDF4.Dataset(file.absolute()) as root:
+        with netCDF4.Dataset("result", memory=content) as root:
             root.set_auto_mask(False)
             _check_version(root.__dict__, str(path))
             yield root
     except (OSError, RuntimeError) as error:
-        raise InputError(
+        raise DamagedError(
             f"{path} cannot be read as NetCDF ({getattr(error, 'strerror', error)}). "
-            "If it is a damaged result, delete it and run it again."
+            "If it is a damaged result, copy it again or repeat its run."
+        ) from None
+
+
+def _mapped(path: str | os.PathLike) -> mmap.mmap | bytes:
+    """Give a file's bytes. HDF5 would lock it, and report any fault of the disk as damage."""
+    file = Path(path).expanduser()
+    remedy = "Give the path of a result file (.nc)."
+    try:
+        if not stat.S_ISREG((status := file.stat()).st_mode):
+            raise InputError(f"{path} is not a file. {remedy}")
+        with file.open("rb") as stream:
+            return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) if status.st_size else b""
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"{path} does not exist. {remedy}") from None
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {path}: {error.strerror}. Put that right; the file may well be sound."
         ) from None
 
 
@@ -112,7 +132,7 @@ def parse_header(attrs: Mapping[str, Any]) -> Header:
             **{name: attrs[name] for name in (*texts, "code_hash", "created_at")},
         )
     except (KeyError, ValueError) as error:
-        raise InputError(f"{path} has a damaged header ({error}). Run it again.") from None
+        raise DamagedError(f"{path} has a damaged header ({error}). Run it again.") from None
 
 
 def read_draws(
@@ -163,4 +183,4 @@ def _check_version(attrs: Mapping[str, Any], name: str) -> None:
             "Upgrade u1pymc to read it."
         )
     if found != str(FORMAT_VERSION) or "kind" not in attrs:
-        raise InputError(f"{name} is not a u1pymc result. Give one that a run has written.")
+        raise DamagedError(f"{name} is not a u1pymc result. Give one that a run has written.")

@@ -53,6 +53,10 @@ def created(path: Path, kind: str) -> Iterator[netCDF4.Dataset]:
             with netCDF4.Dataset(draft, "w") as root:
                 root.setncatts(provenance | _versions())
                 yield root
+        except PermissionError:
+            # The folder has just taken a file, and NetCDF has no other word for HDF5's failures.
+            reason = "the disk is full, or it has no locks and needs HDF5_USE_FILE_LOCKING=FALSE"
+            raise OSError(errno.ENOLCK, f"{reason} set before Python starts") from None
         except RuntimeError as error:
             raise OSError(errno.ENOSPC, f"the disk or quota is probably full ({error})") from None
 

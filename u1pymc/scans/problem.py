@@ -9,21 +9,22 @@ from pathlib import Path
 from typing import Any
 
 from u1pymc.config.spec import Spec
+from u1pymc.digests import source_digest
 from u1pymc.errors import InputError
+from u1pymc.results import identity
 from u1pymc.results.claims import Claim
 from u1pymc.results.identity import CHARGE_KEYS, Value, assignments, run_key, settings
 from u1pymc.results.text import slug
 from u1pymc.running import output_path
 from u1pymc.scans.space import Space, enumerate_charges, fixed_model, survey
 from u1pymc.scans.textures import Charges
-from u1pymc.version import source_digest
 
 MOST = 2_000_000
 MOST_PER_SHARD = 100_000
 USUAL_SHARD = 5_000
 SECONDS_EACH = 0.2
 """A rough CPU time, for telling users the size of a scan that is refused."""
-SOURCES = ("scans/measuring", "scans/passes", "scans/writing")
+SOURCES = (*identity.SOURCES, "scans.working", "scans.writing")
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,13 @@ class Problem:
     """A hash of all that changes the result. The charge prior does not."""
     settings: Mapping[str, Value]
     """What to compare, to tell a user why two keys differ."""
+    code: str
+    """The hash of the code, which is part of the key."""
+
+    def check_code(self) -> None:
+        """Refuse to go on with modules that were edited before they came to be loaded."""
+        if source_digest(*SOURCES) != self.code:
+            raise InputError("u1pymc's source was edited as the scan began. Run it again.")
 
     @property
     def claim(self) -> Claim:
@@ -66,7 +74,8 @@ def pose(spec: Spec, shards: int) -> Problem:
     charges = enumerate_charges(spec, space, listed)
     first = replace(spec, model=fixed_model(spec.model, charges[0], space.rule))
     digest = hashlib.sha256(charges.astype("<f8").tobytes()).hexdigest()
-    content = run_key(first), asdict(space), digest, source_digest(*SOURCES)
+    code = source_digest(*SOURCES)
+    content = run_key(first), asdict(space), digest, code
     key = hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
     own = {k: v for k, v in settings(spec).items() if k.split(".")[-1] not in CHARGE_KEYS}
     own |= {"model": spec.model.name, "data": spec.data.name, "data_hash": spec.data.digest[:8]}
@@ -74,7 +83,7 @@ def pose(spec: Spec, shards: int) -> Problem:
         own["scan.file"] = f"{len(charges)} assignments with hash {digest[:8]}"
     else:
         own |= {"scan.n_min": spec.scan.n_min, "scan.n_max": spec.scan.n_max}
-    return Problem(spec, space, charges, key, own)
+    return Problem(spec, space, charges, key, own, code)
 
 
 def check_size(size: int, shards: int) -> None:

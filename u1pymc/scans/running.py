@@ -10,7 +10,7 @@ from u1pymc.config.launch import concurrency, launch, launcher_name
 from u1pymc.config.overrides import as_lines, is_hydra
 from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
-from u1pymc.progress import say
+from u1pymc.progress import note_edits, say
 from u1pymc.results.atomic import check_writable
 from u1pymc.results.text import to_json
 from u1pymc.scans import journal
@@ -29,6 +29,7 @@ def scan(model: str | None = None, overrides: Sequence[str] = ()) -> "xr.Dataset
     `overrides` are written as on the command line. With `scan.shard` there is no file yet, and
     the result is None.
     """
+    note_edits()
     lines = as_lines(model, overrides)
     spec, launcher = resolve(_own(lines)), launcher_name(lines)
     if launcher != "basic" and spec.scan.shard is not None:

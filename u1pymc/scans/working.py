@@ -40,6 +40,7 @@ def work(
     rows = np.sort(order[index::count]).tolist()
     name = problem.spec.model.label + (f" shard {index}" if shard else "")
     compile_once(problem)
+    problem.check_code()
     with journal.appending(problem, (index, count)) as keep, progress(name, live) as report:
 
         def find(level: int, wanted: Sequence[int]) -> list[Finding]:
