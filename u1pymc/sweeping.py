@@ -1,7 +1,7 @@
 """A run for each combination of settings, and their comparison."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
@@ -127,23 +127,19 @@ def _check_reference(reference: str | None, jobs: Sequence[Job]) -> None:
 
 
 def _launch(jobs: Sequence[Job], overrides: Sequence[str]) -> dict[Path, Path | BaseException]:
-    names = {
-        tuple(job.overrides): f"[{number}/{len(jobs)}] {job.name}"
-        for number, job in enumerate(jobs, 1)
-    }
+    named = [(job.overrides, f"[{n}/{len(jobs)}] {job.name}") for n, job in enumerate(jobs, 1)]
     live = launcher_name(overrides) == "basic"
-    work = partial(_work, names=names, sharing=concurrency(overrides, len(jobs)), live=live)
+    work = partial(_work, sharing=concurrency(overrides, len(jobs)), live=live)
     # submitit logs to standard output, which is for the table alone.
     with redirect_stdout(sys.stderr):
-        results = launch(work, [job.overrides for job in jobs], overrides)
+        results = launch(work, named, overrides)
     return {job.path: result for job, result in zip(jobs, results, strict=True)}
 
 
-def _work(
-    overrides: list[str], names: Mapping[tuple[str, ...], str], sharing: int, live: bool
-) -> Path:
+def _work(job: tuple[Sequence[str], str], sharing: int, live: bool) -> Path:
     """Run one job, wherever the launcher has put it, on its share of the cores."""
-    spec, name = resolve(overrides), names[tuple(overrides)]
+    overrides, name = job
+    spec = resolve(overrides)
     if sharing > 1 and spec.sampler.cores is None:
         cores = max(1, usable_cores() // sharing)
         spec = replace(spec, sampler=replace(spec.sampler, cores=cores))

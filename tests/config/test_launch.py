@@ -24,9 +24,11 @@ def label(overrides):
 
 def die(overrides):
     if overrides == ["die"]:
-        while not any(path.stat().st_size for path in Path("outputs").glob("*/0.pickle")):
+        while not Path("lived").exists():
             time.sleep(0.05)
+        time.sleep(1)
         os.kill(os.getpid(), signal.SIGKILL)
+    Path("lived").touch()
     return overrides
 
 
@@ -71,11 +73,40 @@ def test_sweep_grammar(line, key, values):
 
 
 @pytest.mark.parametrize(
+    ("sweep", "values"),
+    [
+        ("sort(range(0.55,0.3,-0.1))", "0.35 0.45 0.55"),
+        ("sort(range(0.35,0.6,0.1),reverse=true)", "0.55 0.45 0.35"),
+        ("sort(range(10,0,-4))", "2 6 10"),
+        ("sort(sweep=range(1,10,4),reverse=true)", "9 5 1"),
+        ("sort(shuffle(range(8)))", "0 1 2 3 4 5 6 7"),
+        ("range(0.1,0.4,0.1)", "0.1 0.2 0.3"),
+        ("range(0,0.9,0.3)", "0.0 0.3 0.6"),
+        ("int(range(0.5,5,1.5))", "0 2 3"),
+        ("float(range(start=1,stop=3))", "1.0 2.0"),
+        ("choice(range(1,3),5)", "1 2 5"),
+        ("range(1,3),5", "1 2 5"),
+    ],
+)
+def test_a_range_holds_the_values_that_it_names(sweep, values):
+    assert expand([f"key={sweep}"]) == [[f"key={value}"] for value in values.split()]
+
+
+def test_a_shuffled_range_is_the_range_in_another_order():
+    shuffled, plain = expand(["seed=shuffle(range(50))"]), expand(["seed=range(50)"])
+    assert shuffled != plain and sorted(shuffled) == sorted(plain)
+
+
+@pytest.mark.parametrize(
     ("overrides", "message"),
     [
         (["seed=range(1000000000000)"], "limit of 10,000"),
         (["seed=range(200)", "prior.n_max=range(200)"], "limit of 10,000"),
         (["seed=range(0,3,0)"], "step"),
+        (["seed=range(0,nan)"], "finite"),
+        (["seed=range(3,1)"], "no value"),
+        (["prior.epsilon=range(0,1,1/3)"], "list the values"),
+        (["seed=int(range(1,3),7)"], "list the values"),
         (["seed=interval(0,1)"], "no list"),
         (["model=glob(zz*)"], "no value"),
         (["seed=glob(*)"], "model and data only"),
@@ -95,8 +126,7 @@ def test_every_outcome_comes_back_in_order(launcher, write):
     assert isinstance(last, InputError) and "seed" in str(last)
     assert name == "mine"
     assert (pid == os.getpid()) == (not launcher)
-    assert sorted(os.listdir()) == ["models", "outputs"]
-    assert len(os.listdir("outputs")) == (launcher == LOCAL)
+    assert sorted(os.listdir()) == ["models", "outputs"][: 1 + (launcher == LOCAL)]
 
 
 @pytest.mark.parametrize("launcher", [JOBLIB, LOCAL], ids=["joblib", "submitit"])
@@ -110,6 +140,11 @@ def test_an_exception_that_cannot_be_pickled_is_reported():
     [error] = launch(fail, [[]], JOBLIB)
     assert "Stubborn: no luck" in str(error)
     assert "in fail" in error.__notes__[0]
+
+
+def test_no_worker_is_kept_to_run_old_code_in_the_next_sweep():
+    first, second = ({pid for _, pid in launch(label, [[], []], JOBLIB)} for _ in range(2))
+    assert not first & second
 
 
 def test_concurrency():
@@ -127,7 +162,9 @@ def test_concurrency():
         (["hydra/launcher=joblib", "hydra.launcher.n_jobs=two"], "n_jobs=two"),
         (["hydra/launcher=joblib", "hydra.launcher.n_jobs=0"], "n_jobs=0"),
         (["hydra.launcher.n_jobs=2"], "hydra/launcher=NAME"),
-        (["hydra.launcher._target_=print"], "not allowed"),
+        (["hydra/launcher=joblib", "hydra.launcher._target_=print"], "_target_: no such key"),
+        (["hydra/launcher=submitit_slurm", "hydra.launcher.cpus_per_task=0"], "at least 1"),
+        (["hydra/launcher=submitit_local", "hydra.launcher.nodes=2"], "only one node"),
         (["hydra.nonsense=1"], "hydra.nonsense"),
     ],
 )
@@ -151,7 +188,7 @@ def test_slurm_without_sbatch(monkeypatch):
 def test_an_unwritable_outputs_folder():
     Path("outputs").touch()
     with pytest.raises(InputError, match="Cannot write in outputs"):
-        launch(label, [[]], [])
+        launch(label, [[]], LOCAL)
 
 
 def test_a_users_own_hydra_is_left_alone(write):

@@ -1,62 +1,53 @@
-"""Running jobs through Hydra's launchers."""
+"""Running jobs through a launcher: in turn, with joblib, or with submitit."""
 
 import os
 import pickle
-import shutil
-import tempfile
+import signal
 import threading
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from contextlib import chdir, suppress
+from contextlib import chdir
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from u1pymc.config.launchers import Choice, choose, instantiate
+from u1pymc import environment
+from u1pymc.config.launchers import choose
 from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
 
-Job = Callable[[list[str]], Any]
+
+def _attempt(function: Callable[[Any], Any], job: Any) -> Any:
+    try:
+        return function(job)
+    except InputError as error:
+        return error
+    except Exception as error:
+        lack = environment.shortage(error)
+        return InputError(lack) if lack else error
 
 
 @dataclass(frozen=True)
-class _Task:
-    """What Hydra calls. It sees only a job's number, so it never composes the job's overrides."""
+class Task:
+    """A job for another process. Calling it gives the job's return value or exception."""
 
-    function: Job
-    jobs: list[list[str]]
+    function: Callable[[Any], Any]
+    job: Any
     home: Path
-    folder: Path | None
-    """Where a worker also leaves its outcome, so that it survives the death of another."""
-    owner: int | None
-    """The process that a worker must not outlive."""
 
-    def __call__(self, config: Any) -> Any:
-        if self.owner not in (None, os.getpid()):
-            _end_with(self.owner)
-        try:
-            with chdir(self.home):
-                outcome = self.function(self.jobs[config.job])
-        except Exception as error:
-            outcome = _portable(error) if self.folder else error
-        if self.folder:
-            with suppress(OSError):
-                (self.folder / f"{config.job}.pickle").write_bytes(pickle.dumps(outcome))
-        return outcome
+    def __call__(self) -> Any:
+        """Run the job."""
+        environment.prepare()
+        with chdir(self.home):
+            outcome = _attempt(self.function, self.job)
+        return _portable(outcome) if isinstance(outcome, Exception) else outcome
 
+    def checkpoint(self) -> Any:
+        """Let submitit queue the job again after a timeout or preemption."""
+        from submitit.helpers import DelayedSubmission
 
-@cache
-def _end_with(owner: int) -> None:
-    """End this worker once its parent is gone, which a killed parent cannot see to."""
-
-    def watch() -> None:
-        while os.getppid() == owner:
-            time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+        return DelayedSubmission(self)
 
 
 def _portable(error: Exception) -> Exception:
@@ -71,50 +62,43 @@ def _portable(error: Exception) -> Exception:
     return error
 
 
-def _submitted(error: BaseException) -> list[Any]:
-    """Find the jobs that the submitit launcher abandons at its first failure."""
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    owners = [f for f in frames if f.f_globals["__name__"].endswith(".submitit_launcher")]
-    return owners[0].f_locals.get("jobs", []) if owners else []
+def _unfinished(error: Exception) -> Exception:
+    reason = environment.shortage(error) or " ".join(str(error).strip().splitlines()[:1])
+    return RuntimeError(f"The job did not finish. {type(error).__name__}: {reason}")
 
 
-def _salvage(folder: Path, number: int, error: Exception) -> Any:
+def _serve(owner: int) -> None:
+    """Leave Ctrl-C to the parent, and end with it, which a killed parent cannot see to."""
+
+    def watch() -> None:
+        while os.getppid() == owner:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def _numbered(number: int, task: Task) -> tuple[int, Any]:
+    return number, task()
+
+
+def _with_joblib(tasks: Sequence[Task], settings: dict[str, Any]) -> list[Any]:
+    from joblib import Parallel, delayed
+    from joblib.externals.loky import get_reusable_executor
+
+    own = {"backend": "loky", "return_as": "generator_unordered"}
+    outcomes = {}
     try:
-        return pickle.loads((folder / f"{number}.pickle").read_bytes())
-    except (OSError, EOFError, pickle.UnpicklingError):
-        reason = " ".join(str(error).strip().splitlines()[:1])
-        return RuntimeError(f"The job did not finish. {type(error).__name__}: {reason}")
-
-
-def _run(launcher: Any, choice: Choice, numbers: range, folder: Path) -> list[Any]:
-    try:
-        done = launcher.launch([[f"+job={number}"] for number in numbers], numbers[0])
-        return [job.return_value for job in done]
-    except KeyboardInterrupt as stop:
-        for job in _submitted(stop) if choice.name == "submitit_local" else []:
-            job.cancel()
-        raise
+        parallel = Parallel(**settings | own, initializer=_serve, initargs=(os.getpid(),))
+        for number, outcome in parallel(delayed(_numbered)(*x) for x in enumerate(tasks)):
+            outcomes[number] = outcome
     except Exception as error:
-        if choice.name == "submitit_slurm" and not _submitted(error):
-            raise InputError(
-                f"hydra/launcher=submitit_slurm could not submit: {error} "
-                "Run it where sbatch works, and check the hydra.launcher settings."
-            ) from None
-        for job in _submitted(error):
-            job.wait()
-        return [_salvage(folder, number, error) for number in numbers]
-
-
-def _new_folder(parent: Path) -> Path:
-    try:
-        parent.mkdir(parents=True, exist_ok=True)
-        prefix = time.strftime("launch-%Y%m%d-%H%M%S-")
-        return Path(tempfile.mkdtemp(prefix=prefix, dir=parent)).resolve()
-    except OSError as error:
-        raise InputError(
-            f"Cannot write in {parent}: {error.strerror}. Work in another folder, or set "
-            "hydra.sweep.dir."
-        ) from None
+        return [outcomes.get(number, _unfinished(error)) for number in range(len(tasks))]
+    # Workers that were kept for the next sweep would run the source as it is now.
+    get_reusable_executor(reuse=True).shutdown()
+    return [outcomes[number] for number in range(len(tasks))]
 
 
 def launcher_name(overrides: Sequence[str]) -> str:
@@ -125,36 +109,32 @@ def launcher_name(overrides: Sequence[str]) -> str:
 def concurrency(overrides: Sequence[str], jobs: int) -> int:
     """Count how many of `jobs` jobs share a machine's cores at once. It is 1 on Slurm."""
     choice = choose(overrides)
-    cores = usable_cores()
     slots = 1
     if choice.name == "joblib":
         from joblib import effective_n_jobs
 
         slots = effective_n_jobs(choice.settings["n_jobs"])
     elif choice.name == "submitit_local":
-        slots = (cores) // (choice.settings["cpus_per_task"] or 1)
+        slots = usable_cores() // (choice.settings["cpus_per_task"] or 1)
     return max(1, min(slots, jobs))
 
 
-def launch(function: Job, jobs: Sequence[Sequence[str]], overrides: Sequence[str]) -> list[Any]:
-    """Call `function` on each job's overrides, through the launcher that `overrides` picks.
+def launch(
+    function: Callable[[Any], Any], jobs: Sequence[Any], overrides: Sequence[str]
+) -> list[Any]:
+    """Call `function` on each job, through the launcher that `overrides` picks.
 
     Gives each job's return value or exception, in order. Only submitit leaves a folder, of logs.
     """
     choice = choose(overrides)
-    if not jobs:
-        return []
-    # submitit's local executor starts all that it is given at once.
-    size = concurrency(overrides, len(jobs)) if choice.name == "submitit_local" else len(jobs)
-    folder = _new_folder(choice.parent)
-    shared = None if choice.name == "basic" else folder
-    owner = os.getpid() if choice.name == "joblib" and os.name == "posix" else None
-    task = _Task(function, [list(job) for job in jobs], Path.cwd(), shared, owner)
-    numbers = range(len(jobs))
-    try:
-        with instantiate(choice, task, folder) as launcher:
-            batches = [numbers[start : start + size] for start in numbers[::size]]
-            return [item for batch in batches for item in _run(launcher, choice, batch, folder)]
-    finally:
-        if not choice.name.startswith("submitit"):
-            shutil.rmtree(folder, ignore_errors=True)
+    if choice.name == "basic" or not jobs:
+        return [_attempt(function, job) for job in jobs]
+    tasks = [Task(function, job, Path.cwd()) for job in jobs]
+    if choice.name == "joblib":
+        return _with_joblib(tasks, choice.settings)
+
+    from u1pymc.config.launch_submitit import run_locally, run_on_slurm
+
+    if choice.name == "submitit_local":
+        return run_locally(tasks, choice, concurrency(overrides, len(tasks)))
+    return run_on_slurm(tasks, choice)

@@ -1,125 +1,126 @@
-"""Choosing and setting up a Hydra launcher, with no trace left in Hydra's global state."""
+"""Choosing a launcher. Its name and keys are those of Hydra's plugin for it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import math
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from hydra._internal.callbacks import Callbacks
-from hydra._internal.config_loader_impl import ConfigLoaderImpl
-from hydra._internal.utils import create_config_search_path
-from hydra.core.override_parser.types import Quote, QuotedString
-from hydra.core.plugins import Plugins
-from hydra.core.singleton import Singleton
-from hydra.core.utils import JobRuntime, setup_globals
-from hydra.errors import HydraException
-from hydra.types import HydraContext, RunMode
-from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
+from pydantic import Field, ValidationError
 
+from u1pymc.config.fields import Number, Section, Text, Texts, explain, integer, within
 from u1pymc.config.library import suggest
-from u1pymc.config.overrides import is_hydra, key_of, setting
+from u1pymc.config.overrides import is_hydra, setting
 from u1pymc.errors import InputError
 
-_SUBMITIT = ("hydra_submitit_launcher", "slurm")
-PLUGINS = {
-    "basic": None,
-    "joblib": ("hydra_joblib_launcher", "joblib"),
-    "submitit_local": _SUBMITIT,
-    "submitit_slurm": _SUBMITIT,
-}
-"""Each launcher's plugin, and the extra that installs it."""
+Count = Annotated[int, within(0, math.inf, integer)]
+Positive = Annotated[int, within(1, math.inf, integer)]
 
-_FIXED = (
-    "hydra/hydra_logging=none",
-    "hydra/job_logging=none",
-    "hydra.job.chdir=false",
-    "hydra.output_subdir=null",
-    "hydra.sweep.subdir=.",
-)
+
+class Joblib(Section):
+    """The arguments of `joblib.Parallel`. Jobs always run in processes, whatever the `backend`."""
+
+    n_jobs: Annotated[int, within(-math.inf, math.inf, integer)] = -1
+    backend: Text | None = None
+    prefer: Literal["processes", "threads"] = "processes"
+    require: None = None
+    verbose: Count = 0
+    timeout: Number | None = None
+    pre_dispatch: Text = "2*n_jobs"
+    batch_size: Positive | Literal["auto"] = "auto"
+    temp_folder: Text | None = None
+    max_nbytes: Count | Text | None = None
+    mmap_mode: Text = "r"
+
+
+class Submitit(Section):
+    """What all of submitit's executors take."""
+
+    submitit_folder: Text = "${hydra.sweep.dir}/.submitit/%j"
+    timeout_min: Positive = 60
+    cpus_per_task: Positive | None = None
+    gpus_per_node: Count | None = None
+    tasks_per_node: Positive = 1
+    mem_gb: Number | None = None
+    nodes: Positive = 1
+    name: Text = "u1pymc"
+    stderr_to_stdout: bool = False
+
+
+class Slurm(Submitit):
+    """What submitit's Slurm executor takes."""
+
+    partition: Text | None = None
+    qos: Text | None = None
+    comment: Text | None = None
+    constraint: Text | None = None
+    exclude: Text | None = None
+    gres: Text | None = None
+    cpus_per_gpu: Positive | None = None
+    gpus_per_task: Count | None = None
+    mem_per_gpu: Text | None = None
+    mem_per_cpu: Text | None = None
+    account: Text | None = None
+    signal_delay_s: Count = 120
+    max_num_timeout: Count = 0
+    additional_parameters: dict[str, Any] = Field({})
+    array_parallelism: Positive = 256
+    setup: Texts | None = None
+
+
+LAUNCHERS: dict[str, tuple[type[Section], str, str]] = {
+    "basic": (Section, "u1pymc", ""),
+    "joblib": (Joblib, "joblib", "joblib"),
+    "submitit_local": (Submitit, "submitit", "slurm"),
+    "submitit_slurm": (Slurm, "submitit", "slurm"),
+}
+"""Each launcher's settings, its library, and the extra that installs that."""
 
 
 class Choice(NamedTuple):
     """A launcher with its settings."""
 
     name: str
-    overrides: list[str]
     settings: dict[str, Any]
     parent: Path
     """Where the launcher's folder goes."""
 
 
-@contextmanager
-def _isolated() -> Iterator[None]:
-    Plugins.instance()
-    saved = Singleton._instances
-    Singleton._instances = {kind: one for kind, one in saved.items() if kind is not JobRuntime}
-    try:
-        setup_globals()
-        JobRuntime().set("name", "u1pymc")
-        yield
-    finally:
-        Singleton._instances = saved
-
-
-def _compose(overrides: Sequence[str]) -> tuple[ConfigLoaderImpl, DictConfig]:
-    loader = ConfigLoaderImpl(create_config_search_path(None))
-    try:
-        return loader, loader.load_configuration(None, [*overrides, *_FIXED], RunMode.MULTIRUN)
-    except (HydraException, OmegaConfBaseException) as error:
-        reason = str(error.__cause__ or error).splitlines()[0].rstrip(".")
-        raise InputError(f"{' '.join(overrides)}: {reason}. Correct or remove it.") from None
-
-
-def _check_installed(name: str) -> None:
-    if name not in PLUGINS:
-        raise InputError(f"hydra/launcher={name}: no such launcher. {suggest(name, PLUGINS)}")
-    plugin = PLUGINS[name]
-    if plugin and not (find_spec("hydra_plugins") and find_spec(f"hydra_plugins.{plugin[0]}")):
+def _schema(name: str) -> type[Section]:
+    if name not in LAUNCHERS:
+        raise InputError(f"hydra/launcher={name}: no such launcher. {suggest(name, LAUNCHERS)}")
+    schema, library, extra = LAUNCHERS[name]
+    if extra and not find_spec(library):
         raise InputError(
-            f"hydra/launcher={name} needs the {plugin[1]} extra: pip install 'u1pymc[{plugin[1]}]'."
+            f"hydra/launcher={name} needs the {extra} extra: pip install 'u1pymc[{extra}]'."
         )
-
-
-def _settings(overrides: Sequence[str]) -> dict[str, Any]:
-    settings: Any = OmegaConf.to_container(_compose(overrides)[1].hydra.launcher)
-    return {key: value for key, value in settings.items() if key != "_target_"}
-
-
-def _check_keys(name: str, lines: Sequence[str]) -> None:
-    known = _settings([f"hydra/launcher={name}"])
-    for line in lines:
-        key = key_of(line)
-        if "_target_" in line:
-            raise InputError(f"{key} names code to run, which is not allowed. Remove it.")
-        if key.startswith("hydra.launcher.") and (word := key.split(".")[2]) not in known:
-            remedy = suggest(word, known) if known else "Choose another with hydra/launcher=NAME."
-            raise InputError(f"{key}: the {name} launcher has no such key. {remedy}")
+    return schema
 
 
 def choose(overrides: Sequence[str]) -> Choice:
-    """Read and check the overrides that set Hydra itself."""
-    given = {key_of(line): line for line in overrides if is_hydra(line)}
-    name = str(setting(given.pop("hydra/launcher", "hydra/launcher=basic")).value)
-    parent = Path(str(setting(given.pop("hydra.sweep.dir", "hydra.sweep.dir=outputs")).value))
-    _check_installed(name)
-    lines = [f"hydra/launcher={name}", *given.values()]
-    with _isolated():
-        _check_keys(name, lines)
-        settings = _settings(lines)
+    """Read and check the overrides that start with `hydra`."""
+    given = {item.key: item.value for item in map(setting, filter(is_hydra, overrides))}
+    name = str(given.pop("hydra/launcher", "basic"))
+    parent = Path(str(given.pop("hydra.sweep.dir", "outputs")))
+    schema = _schema(name)
+    settings: dict[str, Any] = {}
+    for key, value in given.items():
+        word, _, entry = key.removeprefix("hydra.launcher.").partition(".")
+        if not key.startswith("hydra.launcher."):
+            raise InputError(
+                f"{key}: no such key. Choose from hydra/launcher, hydra.launcher.KEY and "
+                "hydra.sweep.dir."
+            )
+        if not schema.keys():
+            raise InputError(
+                f"{key}: the {name} launcher has no keys. Choose another with hydra/launcher=NAME."
+            )
+        earlier = settings[word] if isinstance(settings.get(word), dict) else {}
+        settings[word] = earlier | {entry: value} if entry else value
+    try:
+        settings = schema.model_validate(settings).model_dump()
+    except ValidationError as error:
+        raise InputError(f"hydra.launcher.{explain(error)[1]}") from None
     if settings.get("n_jobs") == 0:
         raise InputError("hydra.launcher.n_jobs=0 runs nothing. Give 1 or more, or -1 for all.")
-    return Choice(name, lines, settings, parent)
-
-
-@contextmanager
-def instantiate(choice: Choice, task: Callable[[Any], Any], folder: Path) -> Iterator[Any]:
-    """Set up the launcher to call `task`, with its files in `folder`."""
-    place = QuotedString(str(folder).replace("${", r"\${"), Quote.single).with_quotes()
-    with _isolated():
-        loader, config = _compose([*choice.overrides, f"hydra.sweep.dir={place}"])
-        context = HydraContext(config_loader=loader, callbacks=Callbacks())
-        yield Plugins.instance().instantiate_launcher(
-            hydra_context=context, task_function=task, config=config
-        )
+    return Choice(name, settings, parent)

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException
 
+from u1pymc.config.ranges import parser
 from u1pymc.errors import InputError
 
 MAX_LENGTH = 20_000
 _TEXT_KEYS = ("output", "label", "file", "reference")
+_CALL = re.compile(r"(range|sort|shuffle|choice|int|float)\(")
 
 
 class Edit(dict[str, Any]):
@@ -59,6 +60,10 @@ def _quote_words(value: str) -> str:
     )
 
 
+def _root(error: BaseException) -> BaseException:
+    return _root(error.__cause__) if error.__cause__ else error
+
+
 @lru_cache(maxsize=1024)
 def parse(line: str) -> Override:
     """Parse an override, which may be a sweep."""
@@ -71,9 +76,15 @@ def parse(line: str) -> Override:
         )
     for text in (value, _quote_words(value)):
         try:
-            return OverridesParser.create().parse_overrides([key + equals + text])[0]
-        except (HydraException, RecursionError):
-            continue
+            return parser().parse_overrides([key + equals + text])[0]
+        except (HydraException, RecursionError) as error:
+            if isinstance(cause := _root(error), InputError):
+                raise InputError(f"{line}: {cause}") from None
+            if _CALL.match(value):
+                reason = str(cause).partition("\n")[0].rstrip(".") or "its arguments do not fit"
+                raise InputError(
+                    f"Cannot read {line!r}: {reason}. Correct it, or list the values as a,b,c."
+                ) from None
     raise InputError(
         f"Cannot read {line!r}. Write key=value, key=[a,b] or key={{a:1,b:2}}, in quotes if it "
         "holds a space or a brace."

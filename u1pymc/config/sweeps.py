@@ -1,16 +1,25 @@
 """From one command line with sweeps to the overrides of each job."""
 
 import math
-from collections.abc import Sequence
-from itertools import islice, product
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
 
-from hydra.core.override_parser.types import Glob, Override, RangeSweep
+from hydra.core.override_parser.types import ChoiceSweep, Glob, Override
 
 from u1pymc.config import library
 from u1pymc.config.overrides import is_hydra, key_of, parse
+from u1pymc.config.ranges import check_count
 from u1pymc.errors import InputError
 
-MAX_JOBS = 10_000
+
+def _flat(value: Any) -> Iterator[Any]:
+    """Give the values of a choice, with those of any range in it."""
+    if isinstance(value, ChoiceSweep):
+        for item in value.list:
+            yield from _flat(item)
+    else:
+        yield value
 
 
 def _values(line: str, override: Override) -> list[str]:
@@ -21,10 +30,8 @@ def _values(line: str, override: Override) -> list[str]:
         return sweep.filter(sorted(library.available(key_of(line))))
     if not override.is_discrete_sweep():
         raise InputError(f"{line} has no list of values. Write a,b,c or range(start,stop,step).")
-    if isinstance(sweep, RangeSweep):
-        if sweep.step == 0:
-            raise InputError(f"{line} has a step of zero. Raise it.")
-        return [str(value) for value in islice(sweep.range(), MAX_JOBS + 1)]
+    assert isinstance(sweep, ChoiceSweep)
+    sweep.list = list(_flat(sweep))
     return list(override.sweep_string_iterator())
 
 
@@ -42,8 +49,5 @@ def expand(overrides: Sequence[str]) -> list[list[str]]:
     """List each job's overrides, the last sweep varying fastest. Hydra's own are left out."""
     last = {key_of(line): line for line in overrides if not is_hydra(line)}
     choices = [_choices(line) for line in last.values()]
-    if math.prod(map(len, choices)) > MAX_JOBS:
-        raise InputError(
-            f"The sweep is over the limit of {MAX_JOBS:,} jobs. Split it, or use scan for charges."
-        )
+    check_count(math.prod(map(len, choices)))
     return [list(job) for job in product(*choices)]

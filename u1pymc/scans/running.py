@@ -87,8 +87,8 @@ def _launch(
     problem: Problem, shards: Sequence[journal.Shard | None], overrides: Sequence[str]
 ) -> None:
     """Run some shards through the launcher, or the merge, which is the shard None."""
-    job = partial(_job, _own(overrides), problem.key, shards, concurrency(overrides, len(shards)))
-    results = launch(job, [[str(number)] for number in range(len(shards))], overrides)
+    job = partial(_job, _own(overrides), problem.key, concurrency(overrides, len(shards)))
+    results = launch(job, shards, overrides)
     failures = [
         f"{f'Shard {shard[0]}' if shard else 'The merge'} failed: {result}"
         for shard, result in zip(shards, results, strict=True)
@@ -99,17 +99,11 @@ def _launch(
         raise InputError("\n".join([*failures, remedy]))
 
 
-def _job(
-    overrides: list[str],
-    key: str,
-    shards: Sequence[journal.Shard | None],
-    sharing: int,
-    number: list[str],
-) -> None:
+def _job(overrides: list[str], key: str, sharing: int, shard: journal.Shard | None) -> None:
     problem = pose(resolve(overrides), MOST)
     if problem.key != key:
         raise InputError("the code, or a file that it reads, has changed since the scan began.")
-    if shard := shards[int(number[0])]:
+    if shard:
         _shard(problem, shard, sharing, live=False)
     else:
         _finish(problem, journal.read(problem))
