@@ -61,6 +61,7 @@ def __getattr__(name: str) -> Any:
         return import_module(f"u1pymc.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'u1pymc' has no attribute {name!r}")
+    import_module("u1pymc.environment").prepare()
     return getattr(import_module(f"u1pymc.{_HOMES[name]}"), name)
 
 

@@ -9,14 +9,13 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_dir
-
+from u1pymc.environment import CACHE
 from u1pymc.sources import Source
 
 
 def folder(source: Source) -> Path:
     """Give the folder for one state of the source."""
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("u1pymc"), source.digest)
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or CACHE, source.digest)
 
 
 def fetch(path: Path) -> bytes | None:

@@ -1,11 +1,12 @@
 """The command line: pick a command, and turn mistakes into short messages."""
 
-import io
+import errno
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from u1pymc import environment, interrupts, streams
 from u1pymc.errors import InputError
 from u1pymc.progress import say
 from u1pymc.version import __version__
@@ -19,6 +20,9 @@ COMMANDS = {
     "paper": "reproduce arXiv:1403.4528, and write a report",
 }
 """Each is a module of `u1pymc.commands` with `main(arguments) -> int`, imported when called."""
+
+COMMAND_MB = 100
+"""The memory that NumPy needs. With less, its import ends the process."""
 
 HELP = """\
 Bayesian evidences for U(1) Froggatt-Nielsen models of lepton flavour.
@@ -52,32 +56,51 @@ examples:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and give its exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    with streams.guarded():
+        try:
+            with interrupts.caught(is_last=arguments is None):
+                return _explained(list(sys.argv[1:] if arguments is None else arguments))
+        except KeyboardInterrupt:
+            say(interrupts.MESSAGE)
+            return interrupts.STATUS
+
+
+def _explained(arguments: list[str]) -> int:
     try:
-        status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
-        sys.stdout.flush()
+        return _dispatch(arguments)
     except InputError as error:
-        for line in f"Error: {error}".splitlines():
-            say(line)
-        return 2
-    except KeyboardInterrupt:
-        say("Interrupted. Finished runs are kept, and the same command carries on from them.")
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        status, message = 2, str(error)
+    except streams.OutputError as error:
+        if error.errno == errno.EPIPE:
+            return 141
+        status, message = 1, f"Cannot write standard output: {error}. Send it somewhere else."
+    except Exception as error:
+        if lack := environment.shortage(error):
+            status, message = 1, lack
+        elif isinstance(error, OSError) and error.errno:
+            status, message = 1, f"{error}. Put that right, and run the command again."
+        else:
+            raise
+    for line in f"Error: {message}".splitlines():
+        say(line)
     return status
 
 
 def _dispatch(arguments: list[str]) -> int:
     if arguments and arguments[0] in COMMANDS:
-        return import_module(f"u1pymc.commands.{arguments[0]}").main(arguments[1:])
+        return _command(arguments[0], arguments[1:])
     if {"-h", "--help"} & set(arguments) or arguments == ["help"]:
         print(HELP.format(commands="\n".join(f"  {n:10}{text}" for n, text in COMMANDS.items())))
         return 0
     if "--version" in arguments:
         print(f"u1pymc {__version__}")
         return 0
-    return import_module("u1pymc.commands.run").main(arguments)
+    return _command("run", arguments)
+
+
+def _command(name: str, arguments: list[str]) -> int:
+    # The matrices are small, and each of OpenBLAS's threads would map some 40 MB.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    environment.require_memory(COMMAND_MB)
+    environment.prepare()
+    return import_module(f"u1pymc.commands.{name}").main(arguments)

@@ -8,7 +8,10 @@ from fnmatch import fnmatchcase
 from u1pymc import caches, sources
 from u1pymc.syntax import Syntax
 
-WITHOUT_EFFECT = ("config.launch*", "config.sweeps", "config.notes", "progress", "environment")
+WITHOUT_EFFECT = (
+    *("config.launch*", "config.sweeps", "config.ranges", "config.notes"),
+    *("progress", "environment", "interrupts"),
+)
 """The modules that cannot change a number, whoever imports them."""
 
 _known: dict[tuple[str, tuple[str, ...]], str] = {}

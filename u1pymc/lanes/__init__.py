@@ -4,3 +4,13 @@ A formula is run once on symbolic numbers, each standing for `LANES` particles, 
 that it performs become the body of a Numba intrinsic. Numba's own loop vectoriser gives up on
 code that calls `exp` or `log`, or that is as long as a diagonalisation. No physics lives here.
 """
+
+import sys
+
+from u1pymc.environment import require_memory
+
+LIBRARIES_MB = 450
+"""A little less than Numba, SciPy and PyMC map. Their imports can hang or crash if it runs out."""
+
+if "numba" not in sys.modules:
+    require_memory(LIBRARIES_MB)

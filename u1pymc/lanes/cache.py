@@ -8,11 +8,8 @@ no public way to replace it, so this module alone touches Numba's internals.
 import glob
 import hashlib
 import pickle
-import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,8 +23,12 @@ from numba.core.ccallback import CFunc
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 
-from u1pymc import caches, sources
+from u1pymc import caches, interrupts, sources
+from u1pymc.environment import require_memory
 from u1pymc.progress import say
+
+LOAD_MB, COMPILE_MB = 16, 128
+"""The spare memory to ask for, since LLVM aborts the process when it runs out."""
 
 
 def _hash(content: bytes) -> str:
@@ -71,6 +72,7 @@ class _Cache(NullCache):
         key = function.__module__, function.__code__.co_firstlineno, str(sig), self.options, closure
         self.paths[sig] = _folder() / f"{function.__name__}-{_hash(serialize.dumps(key))}.nbc"
         content = caches.fetch(self.paths[sig])
+        require_memory(LOAD_MB if content else COMPILE_MB)
         return content and CompileResult._rebuild(target_context, *pickle.loads(content))
 
     def save_overload(self, sig: Any, cres: Any) -> None:
@@ -80,23 +82,6 @@ class _Cache(NullCache):
             caches.keep(self.paths[sig], serialize.dumps(cres._reduce()))
         except OSError as error:
             _note_unkept(self.paths[sig].parents[2], error.strerror)
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back, since LLVM's callbacks would swallow it and go on with half a result."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    held: list[int] = []
-    signal.signal(signal.SIGINT, lambda number, frame: held.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        if held:
-            raise KeyboardInterrupt
 
 
 def cached(decorator: Callable[..., Any], *signature: Any, **options: Any) -> Callable[..., Any]:
@@ -111,7 +96,8 @@ def cached(decorator: Callable[..., Any], *signature: Any, **options: Any) -> Ca
             made = decorator(**options)(function)
         if function.__module__ in sources.snapshot().texts:
             made._cache = _Cache(function, options)
-        made.compile = _uninterrupted()(made.compile)
+        # LLVM's callbacks would swallow Ctrl-C, and go on with half a result.
+        made.compile = interrupts.held()(made.compile)
         if decorator is numba.cfunc:
             made.compile()
         elif signature:

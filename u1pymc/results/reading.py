@@ -15,6 +15,7 @@ from typing import Any
 import netCDF4
 from numpy.typing import NDArray
 
+from u1pymc.environment import require_memory
 from u1pymc.errors import InputError
 from u1pymc.results.identity import Value
 
@@ -62,6 +63,8 @@ def is_path(source: Source) -> bool:
 def opened(path: str | os.PathLike) -> Iterator[netCDF4.Dataset]:
     """Open a run or a scan. Refuse a file that is missing, broken, foreign or too new."""
     content = _mapped(path)
+    # HDF5 would take a want of memory for damage.
+    require_memory(8)
     try:
         with netCDF4.Dataset("result", memory=content) as root:
             root.set_auto_mask(False)
