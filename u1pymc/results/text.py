@@ -35,6 +35,17 @@ def with_error(value: float, error: float) -> Figure:
     return Figure(f"{value:z.{decimals}f} ± {error:.{decimals}f}")
 
 
+def spread(low: float, centre: float, high: float) -> str:
+    """Write a value and its errors, to the smaller error's second digit."""
+    below, above = centre - low, high - centre
+    width = min((error for error in (below, above) if 0 < error < math.inf), default=0)
+    if not width or not math.isfinite(centre):
+        return f"{centre:.4g}"
+    decimals = 1 - math.floor(math.log10(width))
+    value, minus, plus = (_rounded(x, decimals) for x in (centre, below, above))
+    return f"{value} ± {plus}" if plus == minus else f"{value} +{plus} -{minus}"
+
+
 def triple(charges: Iterable[float]) -> str:
     """Write one field's charges."""
     return f"({', '.join(f'{charge:g}' for charge in charges)})"
@@ -72,6 +83,12 @@ def slug(text: str) -> str:
 def to_json(value: Any, indent: int | None = None) -> str:
     """Write strict JSON: NaN and -inf become null, and inf becomes "inf"."""
     return json.dumps(_finite(value), indent=indent, default=str)
+
+
+def _rounded(number: float, decimals: int) -> str:
+    if -4 < decimals < 9:
+        return f"{round(number, decimals):z.{max(decimals, 0)}f}"
+    return f"{round(number, decimals):z.12g}"
 
 
 def _finite(value: Any) -> Any:
