@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from u1pymc.environment import require_memory
 from u1pymc.errors import InputError
+from u1pymc.results.changes import stored_changes
 from u1pymc.results.identity import Value
 
 FORMAT_VERSION = 1
@@ -52,6 +53,8 @@ class Header:
     code_hash: str
     created_at: str
     path: str
+    changes: Mapping[str, Value]
+    """The config keys in which the run departs from the model and data that it names."""
 
 
 def is_path(source: Source) -> bool:
@@ -132,6 +135,7 @@ def parse_header(attrs: Mapping[str, Any]) -> Header:
             description=json.loads(attrs["data_description"]),
             references=tuple(attrs["data_references"].splitlines()),
             path=path,
+            changes=stored_changes(attrs),
             **{name: attrs[name] for name in (*texts, "code_hash", "created_at")},
         )
     except (KeyError, ValueError) as error:

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from u1pymc.config.observables import OBSERVABLES
 from u1pymc.config.spec import Spec
 from u1pymc.results.atomic import replacing
+from u1pymc.results.changes import changes
 from u1pymc.results.identity import code_digest, run_key, settings
 from u1pymc.results.outcome import COORDS, DIMS, Outcome
 from u1pymc.results.reading import FORMAT_VERSION
@@ -81,7 +82,7 @@ def _versions() -> dict[str, str]:
 
 def describe(spec: Spec) -> dict[str, Any]:
     """Give the root attributes that say what was computed."""
-    return {
+    attrs = {
         "run_hash": run_key(spec),
         "model": spec.model.name,
         "label": spec.model.label,
@@ -94,6 +95,7 @@ def describe(spec: Spec) -> dict[str, Any]:
         "data_references": "\n".join(spec.data.references),
         "data_description": to_json(spec.data.description),
     }
+    return attrs | {"changes": json.dumps(changes(attrs, local=True))}
 
 
 def _verdict(outcome: Outcome) -> dict[str, Any]:

@@ -1,0 +1,119 @@
+"""How a run departs from what the names of its model and its data stand for."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from u1pymc.config import library
+from u1pymc.config.observables import OBSERVABLES
+from u1pymc.errors import InputError
+from u1pymc.results.identity import Value, flatten
+
+Tree = Mapping[str, Any]
+MEASUREMENT = "data.measurements."
+
+
+def stored_changes(attrs: Tree) -> dict[str, Value]:
+    """Give the `changes` of a run or a scan. Failing those, go by the shipped files."""
+    return json.loads(attrs["changes"]) if "changes" in attrs else changes(attrs)
+
+
+def changes(attrs: Tree, local: bool = False) -> dict[str, Value]:
+    """Give the config keys in which a result's attributes depart from the files that they name.
+
+    A shipped name means the shipped file. Other names are looked up only if `local`, since the
+    working folder is known only while a run is written. With no file to go by, this gives all of a
+    model's charges, or the names of all that is measured.
+    """
+    config, settings = json.loads(attrs["config"]), json.loads(attrs["settings"])
+    model = _original("model", attrs["model"], local) or {"mechanism": "weinberg"}
+    usual = flatten({"model": model, "ordering": "normal", "prior": _usual_prior()})
+    found = {
+        key: value
+        for key, value in settings.items()
+        if key.startswith(("model.", "prior.", "ordering")) and value != usual.get(key)
+    }
+    if model.get("label", attrs["label"]) != attrs["label"]:
+        found["model.label"] = attrs["label"]
+    if settings.get("model.mechanism", "weinberg") != "weinberg":
+        found["model.mechanism"] = settings["model.mechanism"]
+    if not (data := config.get("data")):
+        return found
+    words = json.loads(attrs["data_description"])
+    if not (original := _original("data", attrs["data"], local)):
+        found |= flatten({"data.measurements": [name for name in words if name in OBSERVABLES]})
+    return found | _data_changes(data, original or data, words)
+
+
+def _data_changes(data: Tree, original: Tree, words: Tree) -> dict[str, Value]:
+    now, before = _entries(data), _entries(original)
+    found = {
+        key: words.get(key.rpartition(".")[2], "null")
+        for key in {**now, **before}
+        if now.get(key) != before.get(key)
+    }
+    if data["bounds"] or original["bounds"]:
+        found |= flatten({"data.bounds": data["bounds"]})
+    if data["files"] and any('"from"' in entry for entry in now.values()):
+        found |= flatten({"data.files": [Path(file).name for file in data["files"]]})
+    return found
+
+
+def _entries(data: Tree) -> dict[str, str]:
+    """Write each part of a data set, under both orderings, so that equal numbers read the same."""
+    sides = [data["normal"], data["inverted"]]
+    tables = [data["measurements"] | side["measurements"] for side in sides]
+    parts = {MEASUREMENT + name: [_numbers(t.get(name)) for t in tables] for name in tables[0]}
+    parts["data.dm2_3l"] = [side["dm2_3l"] or data["dm2_3l"] for side in sides]
+    parts["data.offset"] = [side["offset"] or 0.0 for side in sides]
+    return {key: json.dumps(part, sort_keys=True) for key, part in parts.items()}
+
+
+def _numbers(given: Any) -> Any:
+    several = given if isinstance(given, list) else [given or {}]
+    return [{key: value for key, value in one.items() if key != "reference"} for one in several]
+
+
+def _original(group: str, name: str, local: bool) -> Tree | None:
+    if (library.SHIPPED / library.FOLDERS[group] / f"{name}.yaml").is_file():
+        return _shipped(group, name)
+    return _read(group, name) if local else None
+
+
+@cache
+def _shipped(group: str, name: str) -> Tree | None:
+    return _read(group, str(library.SHIPPED / library.FOLDERS[group] / f"{name}.yaml"))
+
+
+@cache
+def _usual_prior() -> Tree:
+    from u1pymc.config.schema import Prior
+
+    return Prior.model_validate({}).model_dump(by_alias=True)
+
+
+def _read(group: str, name: str) -> Tree | None:
+    """Give a file's config as a result stores it, unless the file is missing or not whole."""
+    from pydantic import ValidationError
+
+    from u1pymc.config import schema
+    from u1pymc.config.layers import layers
+    from u1pymc.config.merging import ORDERINGS, merge
+
+    try:
+        tree = merge(layers({group: name}))[group]
+        if group == "model":
+            model = schema.Model.model_validate(tree)
+            return model.model_dump() | {"label": model.label or model.name}
+        data = schema.DataSet.model_validate(tree)
+    except (InputError, ValidationError):
+        return None
+    whole = data.model_dump(by_alias=True)
+    for part, section in ((whole, data), *((whole[o], getattr(data, o)) for o in ORDERINGS)):
+        part["measurements"] = {
+            name: [one.model_dump(by_alias=True, exclude_defaults=True) for one in several]
+            for name, several in section.measurements.items()
+        }
+    return whole
