@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,9 @@ from u1pymc.config.spec import Spec
 from u1pymc.progress import note_edits, progress, say
 from u1pymc.results.atomic import check_writable
 from u1pymc.results.claims import Claim
+from u1pymc.results.edges import edge_notes
 from u1pymc.results.identity import assignments, run_key, settings
+from u1pymc.results.labels import run_label
 from u1pymc.results.reading import Result, load, parse_header, read_header
 from u1pymc.results.text import slug
 
@@ -30,10 +33,10 @@ def run(model: str | None = None, overrides: Sequence[str] = ()) -> Result:
     if not is_done(spec):
         compute(spec)
     header = read_header(output_path(spec))
-    for note in spec.notes:
+    for note in (*spec.notes, *header.notes):
         say(f"Note: {note}")
     if header.unconverged:
-        say(f"{header.label} did not converge: {header.unconverged}.")
+        say(f"{run_label(header)} did not converge: {header.unconverged}.")
     return load(output_path(spec))
 
 
@@ -62,6 +65,7 @@ def compute(spec: Spec, name: str = "", live: bool = True) -> Path:
         from u1pymc.results.writing import write
 
         outcome = infer(spec, report)
+    outcome = replace(outcome, notes=(*outcome.notes, *edge_notes(spec, outcome.posterior)))
     _claim(spec).save(lambda path: write(path, spec, outcome))
     return output_path(spec)
 

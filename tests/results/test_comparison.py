@@ -151,7 +151,7 @@ def test_excluded_and_unconverged_runs_in_every_format(add, printed):
     [
         ("latex", r"\input{x}_50% & H′μ", r"\textbackslash{}input\{x\}\_50\% \& H$'$$\mu$"),
         ("markdown", "<b>a|b</b> *c*", r"\<b\>a\|b\</b\> \*c\*"),
-        ("csv", "=1+1,2", '"\'=1+1,2"'),
+        ("csv", "=1+1,2", ",\"'=1+1,2"),
         ("table", "a\x1b[2J\nb", "a [2J b"),
     ],
 )

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from synthetic import make_outcome, make_spec, save
 
-from u1pymc.results.summary import interval, summary
+from u1pymc.results.modes import interval
+from u1pymc.results.summary import summary
 
 SHAPE = (4, 50)
 

@@ -8,8 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from u1pymc.results.edges import PILED
 from u1pymc.results.gathering import gather, lone_scan
 from u1pymc.results.grouping import Group, Setting, group
+from u1pymc.results.identity import assignments
+from u1pymc.results.labels import data_label, model_changes, own_settings, qualified, run_label
 from u1pymc.results.naming import named, unknown, weights
 from u1pymc.results.reading import Header
 
@@ -29,6 +32,9 @@ class Table:
     rows: Sequence[Mapping[str, Any]]
     labels: Mapping[str, str]
     """What readers see for each row's `name`."""
+    runs: Mapping[str, Header]
+    own: Mapping[str, Setting]
+    """The settings in each of the `labels`."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +100,7 @@ def tabulate(
         raise unknown("The reference", reference, (run.model for run in runs))
     tables = [_table(g, keys, reference, odds) for g in groups]
     notes = [note for g in groups for note in _notes(g, reference)]
+    notes += _run_notes(runs)
     if len({run.code_hash for run in runs}) > 1:
         notes.append("These results come from different versions of u1pymc.")
     return Comparison(tables, keys, list(dict.fromkeys(notes)))
@@ -116,6 +123,12 @@ def _table(g: Group, keys: Sequence[str], reference: str | None, odds: dict[str,
     runs = sorted(g.runs, key=lambda run: -run.log_evidence)
     base = max(_bases(g, reference) or runs, key=lambda run: run.log_evidence)
     rows = []
+    said = {item for item in g.setting.items() if not item[0].startswith("model.")}
+    by_name = {run.model + g.suffix(run): run for run in runs}
+    own = {
+        name: {k: v for k, v in own_settings(run, runs, g.own(run)).items() if (k, v) not in said}
+        for name, run in by_name.items()
+    }
     for run, probability in zip(runs, _probabilities(runs, odds), strict=True):
         log_b, error = bayes_factor(run, base)
         rows.append(
@@ -130,18 +143,22 @@ def _table(g: Group, keys: Sequence[str], reference: str | None, odds: dict[str,
                 "jeffreys": "excluded" if run.excluded else jeffreys(log_b),
                 "converged": not run.unconverged,
                 "name": run.model + g.suffix(run),
-                "label": run.label,
+                "label": qualified(run.label, model_changes(run.changes)),
                 "reference": base.model + g.suffix(base),
                 "warning": run.excluded or run.unconverged,
                 "path": run.path,
+                "data_label": data_label(run.data, run.changes),
+                "mechanism": run.settings.get("model.mechanism"),
+                "ordering": run.settings.get("ordering"),
+                "changes": assignments(run.changes),
             }
         )
     owners = Counter(label for label, _ in {(run.label, run.model) for run in runs})
     labels = {
-        r.model + g.suffix(r): (r.label if owners[r.label] == 1 else r.model) + g.suffix(r)
-        for r in runs
+        name: qualified(run.label if owners[run.label] == 1 else run.model, own[name])
+        for name, run in by_name.items()
     }
-    return Table(g.setting, runs[0].data, rows, labels)
+    return Table(g.setting, runs[0].data, rows, labels, by_name, own)
 
 
 def _probabilities(runs: Sequence[Header], odds: Mapping[str, float]) -> list[float]:
@@ -171,6 +188,13 @@ def _notes(g: Group, reference: str | None) -> Iterable[str]:
     for run in g.runs:
         if run.unconverged:
             yield f"{Path(run.path).name or run.model} did not converge: {run.unconverged}."
+
+
+def _run_notes(runs: Sequence[Header]) -> Iterable[str]:
+    """Repeat what the runs' own summaries say of their priors' edges, each once."""
+    for note in dict.fromkeys(note for run in runs for note in run.notes if PILED in note):
+        first, *others = (run for run in runs if note in run.notes)
+        yield f"{run_label(first)}{f' and {len(others)} more' * bool(others)}: {note}"
 
 
 def _bases(g: Group, reference: str | None) -> list[Header]:

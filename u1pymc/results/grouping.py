@@ -1,14 +1,13 @@
 """Deciding which runs are set against each other."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from u1pymc.results.gathering import different_data
 from u1pymc.results.identity import Value, assignments
+from u1pymc.results.labels import Setting, qualified
 from u1pymc.results.reading import Header
-
-Setting = Mapping[str, Value]
 
 
 @dataclass(frozen=True)
@@ -23,14 +22,17 @@ class Group:
 
     def suffix(self, run: Header) -> str:
         """Give what a run's name needs besides its model's, to be told from the others."""
+        return qualified("", self.own(run))
+
+    def own(self, run: Header) -> dict[str, Value]:
+        """Give the settings that tell a run from the others of its model."""
         kin = [other for other in self.runs if other.model == run.model]
-        own = {
+        return {
             key: run.settings[key]
             for key in self.varied
             if key in run.settings and run.settings[key] != self.setting.get(key)
             if not key.startswith("model.") or len({r.settings.get(key) for r in kin}) > 1
         }
-        return f" ({assignments(own)})" if own else ""
 
 
 def group(runs: Sequence[Header], by_data: bool = False) -> list[Group]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from u1pymc.errors import InputError
 from u1pymc.results.grouping import Group
+from u1pymc.results.labels import run_label
 from u1pymc.results.reading import Header
 
 
@@ -44,4 +45,4 @@ def unknown(role: str, name: str, choices: Iterable[str]) -> InputError:
 def _aliases(run: Header, suffix: str) -> set[str]:
     file = Path(run.path)
     names = run.model, run.label, run.model + suffix, suffix[2:-1], run.path, file.name, file.stem
-    return {fold(name) for name in names if name}
+    return {fold(name) for name in (*names, run_label(run)) if name}

@@ -5,6 +5,7 @@ from typing import Any
 
 from u1pymc.results.comparison import Comparison, Table
 from u1pymc.results.identity import assignments
+from u1pymc.results.labels import data_label, shared_settings, untold
 from u1pymc.results.tables import DATA_FORMATS, remark, render
 from u1pymc.results.text import Figure, with_error
 
@@ -17,13 +18,20 @@ def report(comparison: Comparison, format: str = "table") -> str:
         render([_readable(row, table) for row in table.rows], format, _title(table))
         for table in comparison.tables
     ]
-    reasons = (f"{r['model']}: {r['warning']}" for r in comparison.rows if _excluded(r))
+    reasons = (
+        f"{table.labels[row['name']]}: {row['warning']}"
+        for table in comparison.tables
+        for row in filter(_excluded, table.rows)
+    )
     parts += [remark(f"Excluded {reason}", format) for reason in dict.fromkeys(reasons)]
     return "\n\n".join(parts)
 
 
 def _title(table: Table) -> str:
-    setting = assignments({"data": table.data, **table.setting})
+    runs = list(table.runs.values())
+    data, own = data_label(table.data, runs[0].changes), untold(table.setting, runs[0].changes)
+    shared = {key: value for key, value in shared_settings(runs).items() if key not in own}
+    setting = assignments({"data": data, **shared, **own})
     return f"{setting}: Bayes factors against {table.labels[table.rows[0]['reference']]}"
 
 

@@ -7,16 +7,21 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.curve import Curve
 from u1pymc.config.observables import OBSERVABLES
 from u1pymc.config.spec import FIELDS, Model, Spec
+from u1pymc.results.identity import assignments
+from u1pymc.results.labels import data_label, model_changes, prior_changes, qualified
+from u1pymc.results.modes import modes
+from u1pymc.results.quantities import Row, measured, mode_texts, predicted
 from u1pymc.results.reading import Header, read_draws, read_header
+from u1pymc.results.scale import MASSES, SCALE_ERROR, widened
 from u1pymc.results.tables import render
 from u1pymc.results.text import Figure, plain, triple, with_error
 
 PAPER = "Bergström, Meloni and Merlo, arXiv:1403.4528"
 CHARGES = {field: f"{field}_charges" for field in FIELDS}
-ONE_SIGMA = (0.158655, 0.5, 0.841345)
+SEVERAL = "Each mode has a row, with its share. The best-fitting main mode has the pull."
+EXACT = f"The data give no error on Δm²3l, so NuFIT 6.1's is added: {SCALE_ERROR:.2%} of each mass."
 
 Draws = Mapping[str, NDArray]
 
@@ -37,19 +42,6 @@ def summary(spec: Spec, path: Path) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def interval(values: NDArray, periodic: bool = False) -> tuple[float, float, float]:
-    """Give the lower end, median and upper end of the central 68%.
-
-    A phase is cut open opposite its circular mean, so the ends may lie outside 0 to 2π.
-    """
-    if periodic:
-        centre = np.angle(np.exp(1j * values).mean())
-        values = (values - centre + math.pi) % math.tau + centre - math.pi
-        values = values - math.tau * (np.median(values) // math.tau)
-    low, median, high = np.quantile(values, ONE_SIGMA)
-    return float(low), float(median), float(high)
-
-
 def most_probable(charges: NDArray, count: int = 5) -> list[tuple[NDArray, float]]:
     """Give the commonest entries of `charges`, whose first axis is the draw, and their shares."""
     values, counts = np.unique(charges, axis=0, return_counts=True)
@@ -58,9 +50,14 @@ def most_probable(charges: NDArray, count: int = 5) -> list[tuple[NDArray, float
 
 
 def _verdict(spec: Spec, header: Header) -> str:
-    model = header.label + (f" ({header.model})" if header.model != header.label else "")
+    changed = model_changes(header.changes)
+    plainly = f"{header.label} ({header.model})" if header.model != header.label else header.label
+    model = qualified(header.label, changed) if changed else plainly
     ordering = "both orderings" if spec.ordering == "both" else f"{spec.ordering} ordering"
-    lines = [f"Model {model}, data {header.data}, {ordering}", _declaration(spec.model)]
+    data = data_label(header.data, header.changes)
+    lines = [f"Model {model}, data {data}, {ordering}", _declaration(spec.model)]
+    if priors := prior_changes(header.changes):
+        lines += [f"Priors: {assignments(priors)}"]
     if header.excluded:
         lines += ["log Z = -inf", f"EXCLUDED: this model cannot give the data: {header.excluded}."]
     else:
@@ -98,7 +95,9 @@ def _orderings(header: Header) -> str:
 def _epsilon(spec: Spec, draws: Draws) -> str:
     if spec.prior.epsilon is not None:
         return f"ε = {spec.prior.epsilon:g} (fixed)"
-    return f"ε = {_spread(*interval(draws['epsilon']))} (median and central 68%, as below)"
+    texts = mode_texts(modes(draws["epsilon"])).values()
+    each = " of each mode, and its share" * (len(texts) > 1)
+    return f"ε = {' or '.join(texts)} (median and central 68%{each}, as below)"
 
 
 def _charges(draws: Draws) -> list[str]:
@@ -122,61 +121,25 @@ def _assignments(fields: Draws, title: str) -> str:
 
 def _observables(spec: Spec, draws: Draws) -> list[str]:
     """Tabulate each ordering apart: a median across the two would describe neither."""
-    tables = []
+    tables, remarks = [], []
     for ordering in spec.orderings:
         chosen, suffix = np.ones(len(draws["epsilon"]), bool), ""
         if spec.ordering == "both":
             chosen, suffix = draws["inverted"] == (ordering == "inverted"), f", {ordering} ordering"
         if chosen.mean() < 0.02:
             continue
-        curves = spec.data.likelihoods[ordering].curves
-        values = {name: draws[name][chosen] for name in OBSERVABLES if name in draws}
-        words = spec.data.description
-        measured = [_measured(n, v, curves[n], words) for n, v in values.items() if n in curves]
-        predicted = [_predicted(n, v) for n, v in values.items() if n not in curves]
-        for title, rows in (("Measured", measured), ("Predicted", predicted)):
-            tables += [render(rows, title=title + suffix)] if rows else []
-    return tables
-
-
-def _measured(name: str, values: NDArray, curve: Curve, words: Mapping[str, str]) -> dict[str, str]:
-    ends = curve.best - curve.minus, curve.best, curve.best + curve.plus
-    is_limit = math.isclose(ends[0], curve.low)
-    low, median, high = interval(values, curve.periodic)
-    offset = median - curve.best
-    side = math.remainder(offset, math.tau) if curve.periodic else offset
-    pull = math.copysign(math.sqrt(max(float(curve.chi2(median)), 0)), side)
-    return {
-        "observable": _heading(name),
-        "data": words[name] if is_limit and name in words else _spread(*ends),
-        "posterior": _spread(low, median, high),
-        "pull": Figure(f"{pull:+z.2f}"),
-    }
-
-
-def _predicted(name: str, values: NDArray) -> dict[str, str]:
-    periodic = OBSERVABLES[name].periodic
-    flat = periodic and max(abs(np.exp(1j * k * values).mean()) for k in (1, 2)) < 0.05
-    posterior = "no preferred value" if flat else _spread(*interval(values, periodic))
-    return {"observable": _heading(name), "posterior": posterior}
-
-
-def _heading(name: str) -> str:
-    return f"{name} [{OBSERVABLES[name].unit}]" if OBSERVABLES[name].unit else name
-
-
-def _spread(low: float, centre: float, high: float) -> str:
-    """Write a value and its errors, to the smaller error's second digit."""
-    below, above = centre - low, high - centre
-    width = min((error for error in (below, above) if 0 < error < math.inf), default=0)
-    if not width or not math.isfinite(centre):
-        return f"{centre:.4g}"
-    decimals = 1 - math.floor(math.log10(width))
-    value, minus, plus = (_rounded(x, decimals) for x in (centre, below, above))
-    return f"{value} ± {plus}" if plus == minus else f"{value} +{plus} -{minus}"
-
-
-def _rounded(number: float, decimals: int) -> str:
-    if -4 < decimals < 9:
-        return f"{round(number, decimals):z.{max(decimals, 0)}f}"
-    return f"{round(number, decimals):z.12g}"
+        likelihood = spec.data.likelihoods[ordering]
+        exact = not likelihood.dm2_3l_error
+        rows: dict[str, list[Row]] = {"Measured": [], "Predicted": []}
+        for name in (name for name in OBSERVABLES if name in draws):
+            values = draws[name][chosen]
+            shown = widened(values) if exact and name in MASSES else values
+            if curve := likelihood.curves.get(name):
+                words = spec.data.description.get(name, "")
+                rows["Measured"] += measured(name, values, shown, curve, words)
+            else:
+                rows["Predicted"] += predicted(name, shown)
+        tables += [render(own, title=title + suffix) for title, own in rows.items() if own]
+        names = [row["observable"].strip() for own in rows.values() for row in own]
+        remarks += [SEVERAL] * ("or" in names) + [EXACT] * exact
+    return [*tables, "\n".join(dict.fromkeys(remarks))]

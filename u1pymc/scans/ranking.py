@@ -5,13 +5,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from u1pymc.config.spec import FIELDS
+from u1pymc.results.changes import stored_changes
 from u1pymc.results.comparison import jeffreys
+from u1pymc.results.identity import CHARGE_KEYS, Value
 from u1pymc.results.reading import Source
 from u1pymc.scans.reading import read_scan
 from u1pymc.scans.summing import triples
 
 if TYPE_CHECKING:
     import pandas as pd
+    import xarray as xr
 
 
 def ranking(source: Source) -> "pd.DataFrame":
@@ -47,6 +50,12 @@ def ranking(source: Source) -> "pd.DataFrame":
         "warning": np.where(excluded != "", excluded, unconverged),
     }
     return pd.DataFrame(columns, pd.RangeIndex(1, len(log_z) + 1, name="rank"))
+
+
+def changes_of(scan: "xr.Dataset") -> dict[str, Value]:
+    """Give how a scan departs from its model and data. The charge prior does not act on it."""
+    found = stored_changes(scan.attrs)
+    return {key: value for key, value in found.items() if key.split(".")[-1] not in CHARGE_KEYS}
 
 
 def spelt(charges: tuple[float, ...]) -> str:

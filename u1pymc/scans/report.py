@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from u1pymc.results.identity import assignments
+from u1pymc.results.labels import data_label, model_changes, prior_changes, qualified
 from u1pymc.results.tables import DATA_FORMATS, Row, remark, render
 from u1pymc.results.text import Figure, with_error
 from u1pymc.scans.passes import LEADERS
-from u1pymc.scans.ranking import ranking, spelt
+from u1pymc.scans.ranking import changes_of, ranking, spelt
 from u1pymc.scans.reading import space_of
 from u1pymc.scans.summing import Total, total
 
@@ -30,13 +32,23 @@ def report(
         summed.posterior.drop(columns="assignment") if posterior else ranking(scan).reset_index()
     )
     rows: list[Any] = frame[: top if top or format in DATA_FORMATS else LEADERS].to_dict("records")
+    changes = changes_of(scan)
+    about = {
+        "label": qualified(scan.label, model_changes(changes)),
+        "data_label": data_label(scan.attrs["data"], changes),
+        "mechanism": space_of(scan).mechanism,
+        "ordering": scan.attrs["ordering"],
+        "changes": assignments(changes),
+    }
     if format in DATA_FORMATS:
         names = ("log_evidence", "log_evidence_error", "left_out") if posterior else ()
         totals = {f"total_{name}": getattr(summed, name) for name in names}
-        raw = [_raw(row) | totals for row in rows]
+        raw = [_raw(row) | totals | about for row in rows]
         return render(raw, format) if raw else "[]" * (format == "json")
     order = "posterior probability" if posterior else "evidence"
-    title = f"{scan.label}, data={scan.attrs['data']}: {len(rows):,} of {len(frame):,} assignments"
+    priors = prior_changes(changes)
+    setting = assignments({"data": about["data_label"], "ordering": about["ordering"], **priors})
+    title = f"{about['label']}, {setting}: {len(rows):,} of {len(frame):,} assignments"
     readable = [(_posterior_row if posterior else _ranked_row)(row) for row in rows]
     table = [render(readable, format, f"{title}, by {order}")] if rows else []
     lines = [remark(line, format) for line in (*_faults(scan), *_sum(summed, scan))]
