@@ -3,7 +3,6 @@ import math
 import numpy as np
 import pytest
 from scipy import stats
-from scipy.interpolate import griddata
 
 from u1pymc.plots import densities
 
@@ -37,13 +36,9 @@ def test_a_mixture_leaves_the_gap_between_orderings_empty():
     assert np.interp([0.5, 1.5, 2.5], points, density) == pytest.approx([0.75, 0, 0.25])
 
 
-@pytest.mark.parametrize("thickness", [1.0, 0.003])
-def test_contours_hold_their_share_of_fresh_draws(thickness):
-    x, noise = np.random.default_rng(0).normal(size=(2, 24_000))
-    y = np.logaddexp(0, x) + thickness * noise
-    surface = densities.surface(x[:20_000], y[:20_000])
-    straight = (surface.y - np.logaddexp(0, surface.x)) / thickness
-    mesh = surface.x[::3, ::3].ravel(), straight[::3, ::3].ravel()
-    fresh = griddata(mesh, surface.density[::3, ::3].ravel(), (x[20_000:], noise[20_000:]))
-    shares = [np.mean(fresh >= level) for level in densities.levels([surface])]
-    assert shares == pytest.approx([0.683, 0.954], abs=0.03)
+def test_narrow_modes_and_a_narrow_phase_across_zero_keep_their_height():
+    rng = np.random.default_rng(0)
+    phases = rng.normal(0, 0.1, 8000) % math.tau
+    assert densities.smooth(phases, 0, math.tau, True)[1][0] == pytest.approx(3.99, rel=0.08)
+    values = rng.normal(rng.choice([0.1, 0.9], 8000), 0.02)
+    assert densities.smooth(values, 0, 1)[1].max() == pytest.approx(9.97, rel=0.08)

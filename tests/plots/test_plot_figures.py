@@ -161,3 +161,21 @@ def test_the_users_settings_are_neither_used_nor_changed(files):
 def test_unsuitable_results_are_refused(files, function, names, message):
     with pytest.raises(InputError, match=message):
         function(files.pick(*names))
+
+
+def test_epsilon_shows_modes_and_a_pile_at_the_edge(files):
+    result, rng = u1pymc.load(files["hierarchy"]), np.random.default_rng(0)
+    stored = result.posterior["epsilon"].values
+    low = rng.random(stored.shape) < 0.3
+    stored[...] = np.where(low, 0.2, 0.6) - rng.exponential(0.01, stored.shape)
+    figure = plots.epsilon(result)
+    means = [bar.lines[0].get_xdata()[0] for bar in figure.axes[0].containers[:2]]
+    assert means == pytest.approx([0.19, 0.59], abs=0.002)
+    assert f"modes: {low.mean():.0%}, {1 - low.mean():.0%} piled at" in words(figure)
+
+
+def test_a_caption_stays_text_and_names_what_a_panel_lacks(files):
+    label = r"a $\bad{ $x"
+    figure = plots.contours({label: files["dirac"], "b": files["hierarchy"]})
+    assert words(figure)
+    assert "100% of " + label.replace("$", r"\$") in figure.get_supxlabel()

@@ -15,8 +15,8 @@ from u1pymc.config.spec import FIELDS
 from u1pymc.errors import InputError
 from u1pymc.plots.cells import COLOUR_MAP, charge_symbol, draw_cells, integer_edges, integer_ticks
 from u1pymc.plots.labels import axis_label
-from u1pymc.plots.runs import Run, curves
-from u1pymc.plots.style import COLOURS, Figure, new_figure, styled
+from u1pymc.plots.runs import Run, circumstances, curves
+from u1pymc.plots.style import COLOURS, Figure, caption, new_figure, styled
 
 TAIL = 0.001
 """The share of a charge's draws that may lie beyond its axis."""
@@ -44,7 +44,7 @@ def charges(result: Any) -> Figure:
         raise InputError(f"charges plots one result, and was given {1 + len(others)}.")
     variables = _variables(run)
     size = len(variables)
-    figure = new_figure(1.1 * size + 1.5, 1.1 * size + 1.3)
+    figure = new_figure(1.1 * size + 1.5, 1.1 * size + 1.6)
     grid = figure.add_gridspec(size, size)
     least = min(DEPTH, math.floor(2 * math.log10(len(variables[0].values))) / 2)
     norm = Normalize(-max(least, 1), 0)
@@ -57,7 +57,10 @@ def charges(result: Any) -> Figure:
                 _draw_joint(axes, x, y, norm)
                 _frame(axes.yaxis, y, column == 0)
             _frame(axes.xaxis, x, row == size - 1)
-    _draw_key(figure.add_subplot(grid[0, -1]), norm, run.label, 0.3 if size == 2 else -0.1)
+    _draw_key(figure.add_subplot(grid[0, -1]), norm, 0.3 if size == 2 else -0.1)
+    figure.suptitle(run.label, fontsize=12)
+    marks = "The diagonal gives the probability of each bin. A blank cell has no draw"
+    caption(figure, [circumstances([run]), marks])
     return figure
 
 
@@ -70,7 +73,7 @@ def _variables(run: Run) -> list[Variable]:
     if not variables:
         raise InputError("This result has no posterior of free charges. Give one such as HG's.")
     if np.ptp(values := draws["epsilon"]) > 0:
-        edges = np.linspace(0, values.max(), 31)
+        edges = np.linspace(values.min(), values.max(), 31)
         variables.append(Variable(axis_label("epsilon"), values, edges, False))
     return variables
 
@@ -102,9 +105,8 @@ def _frame(axis: Axis, variable: Variable, labelled: bool) -> None:
     axis.set_label_text(variable.label if labelled else "", fontsize=11)
 
 
-def _draw_key(axes: Axes, norm: Normalize, label: str, left: float) -> None:
+def _draw_key(axes: Axes, norm: Normalize, left: float) -> None:
     axes.set_axis_off()
-    axes.text(1, 1, label, ha="right", va="top", fontsize=13, in_layout=False)
     place = axes.inset_axes((left, 0.45, 1 - left, 0.11), in_layout=False)
     colours = ScalarMappable(norm, COLOUR_MAP)
     bar = axes.figure.colorbar(colours, cax=place, orientation="horizontal", extend="min")

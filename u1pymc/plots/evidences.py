@@ -13,12 +13,14 @@ from matplotlib.patches import Patch
 from u1pymc.errors import InputError
 from u1pymc.plots.labels import model_label, setting_label
 from u1pymc.plots.rows import offsets, row_figure
-from u1pymc.plots.runs import collect, headers
-from u1pymc.plots.style import COLOURS, GREY, Figure, legend, point, styled
+from u1pymc.plots.runs import Run, circumstances, collect, data_labels, headers
+from u1pymc.plots.style import COLOURS, GREY, Figure, caption, legend, point, styled
 from u1pymc.results.comparison import JEFFREYS, Table, tabulate
+from u1pymc.results.labels import qualified, shared_settings
 from u1pymc.results.reading import Header
 
 HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\")
+MARKS = "Error bars are sampling errors. Dashed lines mark the Jeffreys scale"
 
 
 class Factor(NamedTuple):
@@ -39,7 +41,7 @@ def bayes_factors(results: Any, reference: str | None = None) -> Figure:
     Each data set or setting that `compare` would give a table has a colour. The default
     `reference` is the best model of the largest table.
     """
-    factors, against = _factors(results, reference)
+    factors, against, about = _factors(results, reference)
     models, settings = _distinct(factors, "model"), _distinct(factors, "setting")
     figure, axes = row_figure(models, max(len(settings), 2))
     places, looks = offsets(len(settings)), [_bar(k) for k in range(len(settings))]
@@ -52,6 +54,7 @@ def bayes_factors(results: Any, reference: str | None = None) -> Figure:
             axes.errorbar(factor.value, y, xerr=factor.error, color="k", capsize=2, linewidth=0.8)
         _annotate(axes, factor, y)
     _frame(axes, factors, against)
+    caption(figure, [about, MARKS])
     legend(figure, [(Patch(**look), name) for look, name in zip(looks, settings, strict=True)])
     return figure
 
@@ -59,7 +62,7 @@ def bayes_factors(results: Any, reference: str | None = None) -> Figure:
 @styled
 def sensitivity(results: Any, reference: str | None = None) -> Figure:
     """Plot how log Bayes factors depend on the priors: a row for each setting of a sweep."""
-    factors, against = _factors(results, reference)
+    factors, against, about = _factors(results, reference)
     factors = [factor for factor in factors if not factor.is_reference]
     models, settings = _distinct(factors, "model"), _distinct(factors, "setting")
     figure, axes = row_figure(settings, len(models))
@@ -70,6 +73,7 @@ def sensitivity(results: Any, reference: str | None = None) -> Figure:
             axes.errorbar(factor.value, y, xerr=factor.error, capsize=2, linewidth=1, **point(k))
         _annotate(axes, factor, y)
     _frame(axes, factors, against)
+    caption(figure, [about, MARKS])
     legend(figure, [(Line2D([], [], ls="", **point(k)), name) for k, name in enumerate(models)])
     return figure
 
@@ -98,8 +102,8 @@ def jeffreys_lines(axis: Axis) -> None:
         side.tick_params(length=0, labelsize=7.5, labelcolor=GREY, labelrotation=slant)
 
 
-def _factors(results: Any, reference: str | None) -> tuple[list[Factor], str]:
-    """Give the factors in the order of the results, and the label of the usual reference."""
+def _factors(results: Any, reference: str | None) -> tuple[list[Factor], str, str]:
+    """Give the factors in the order of the results, the usual reference, and what they share."""
     runs = collect(results)
     heads = headers(runs)
     tables = contests(heads, reference)
@@ -107,13 +111,14 @@ def _factors(results: Any, reference: str | None) -> tuple[list[Factor], str]:
         raise InputError("A Bayes factor needs two models or more, on the same data and settings.")
     if reference is None:
         tables = contests(heads, max(tables, key=lambda t: len(t.rows)).rows[0]["reference"])
-    bases = [_row_label(t, _base(t)) for t in tables]
+    mixed = len({header.settings.get("model.mechanism") for header in heads}) > 1
+    bases = [_row_label(t, _base(t), mixed) for t in tables]
     against = Counter(bases).most_common(1)[0][0]
-    names = _setting_labels(tables)
+    names = _setting_labels(tables, runs)
     order = list(dict.fromkeys(header.model for header in heads))
     factors = [
         Factor(
-            _row_label(table, row),
+            _row_label(table, row, mixed),
             name + ("" if base == against else f", against {base}"),
             row["log_bayes_factor"],
             row["log_bayes_factor_error"],
@@ -125,28 +130,41 @@ def _factors(results: Any, reference: str | None) -> tuple[list[Factor], str]:
         for table, name, base in zip(tables, names, bases, strict=True)
         for row in sorted(table.rows, key=lambda row: order.index(row["model"]))
     ]
-    return factors, against
+    return factors, against, circumstances(runs)
 
 
 def _base(table: Table) -> Mapping[str, Any]:
     return next(row for row in table.rows if row["name"] == row["reference"])
 
 
-def _row_label(table: Table, row: Mapping[str, Any]) -> str:
-    suffix = row["name"].removeprefix(row["model"])
-    label = model_label(row["model"], table.labels[row["name"]].removesuffix(suffix))
-    own = {key: value for key, value in row.items() if f"{key}={value}" in suffix}
-    return f"{label} ({setting_label(own)})" if suffix else label
+def _row_label(table: Table, row: Mapping[str, Any], mixed: bool) -> str:
+    """Label a row alike in every table: with its mechanism if the figure has `mixed` ones."""
+    run, own = table.runs[row["name"]], table.own[row["name"]]
+    label = table.labels[row["name"]].removesuffix(qualified("", own))
+    shown = {
+        key: value
+        for key, value in run.settings.items()
+        if key in own or (mixed and key == "model.mechanism")
+        if table.setting.get(key) != value
+    }
+    return model_label(row["model"], label, shown)
 
 
-def _setting_labels(tables: Sequence[Table]) -> list[str]:
+def _setting_labels(tables: Sequence[Table], runs: Sequence[Run]) -> list[str]:
     """Leave out a choice of prior that most settings share, or that their other keys imply."""
-    shared = Counter(item for table in tables for item in table.setting.items())
     usual = {("prior.coefficients", "gaussian"), ("prior.charges", "geometric")}
-    usual |= {("prior.charges", "uniform")} if any(k == "prior.n_max" for k, _ in shared) else set()
-    brief = [{k: v for k, v in t.setting.items() if (k, v) not in usual} for t in tables]
-    pairs = zip(brief, tables, strict=True)
-    return [setting_label(own or t.setting or {"data": t.data}) for own, t in pairs]
+    if any("prior.n_max" in table.setting for table in tables):
+        usual.add(("prior.charges", "uniform"))
+    names, everywhere, labels = data_labels(runs), shared_settings(headers(runs)), []
+    for table in tables:
+        heads = list(table.runs.values())
+        setting = {k: v for k, v in shared_settings(heads).items() if k not in everywhere}
+        setting |= {k: v for k, v in table.setting.items() if not k.startswith("data")}
+        own = {k: v for k, v in setting.items() if (k, v) not in usual}
+        data = names[heads[0].data_hash] * (len(names) > 1 or not setting)
+        shown = own or ({} if data else setting)
+        labels.append(", ".join(filter(None, [data, setting_label(shown) if shown else ""])))
+    return labels
 
 
 def _distinct(factors: Sequence[Factor], field: str) -> list[str]:

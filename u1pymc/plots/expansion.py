@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 
 from u1pymc.plots.labels import axis_label
 from u1pymc.plots.rows import offsets, row_figure
-from u1pymc.plots.runs import Run, collect, data_labels
-from u1pymc.plots.style import GREY, Figure, legend, point, styled
+from u1pymc.plots.runs import Run, circumstances, collect, data_labels
+from u1pymc.plots.style import GREY, Figure, caption, legend, point, styled
+from u1pymc.results.edges import is_piled
+from u1pymc.results.modes import modes
 
 NAIVE = (r"Eq. 14, from $m_e/m_\tau$", r"Eq. 14, from $m_\mu/m_\tau$")
 
@@ -42,6 +44,8 @@ def epsilon(results: Any) -> Figure:
             _draw_bar(axes, ends, rows.index(label) + places[k], looks[k])
     axes.set(xlim=(0, min(axes.get_xlim()[1], 1)), xlabel=axis_label("epsilon"))
     legend(figure, [(Line2D([], [], **k), s) for k, s in zip(looks, series, strict=True)])
+    marks = "Bars give the mean ± 2 standard deviations, for each mode if there are several"
+    caption(figure, [circumstances(runs), marks])
     return figure
 
 
@@ -90,9 +94,14 @@ def _draw_posterior(axes: Axes, run: Run, place: float, look: dict[str, Any]) ->
         axes.text(0.015, place, words, color=look["color"], size=8, va="center", transform=across)
         return
     largest = max(values.max(), run.config.get("prior", {}).get("eps_max", 1))
-    ends = np.clip(values.mean() + values.std() * np.array([-2, 0, 2]), 0, largest)
-    _draw_bar(axes, ends, place, look)
-    if note := (" fixed" if np.ptp(values) == 0 else "") + run.caveat:
+    for part in (parts := modes(values)):
+        ends = np.clip(part.mean() + part.std() * np.array([-2, 0, 2]), 0, largest)
+        _draw_bar(axes, ends, place, look)
+    prior = run.config.get("prior")
+    piled = prior and np.ptp(values) > 0 and is_piled(values, float(prior["eps0"]), largest)
+    state = r" piled at $\epsilon_\mathrm{max}$" if piled else " fixed" * (len(set(values)) == 1)
+    shares = ", ".join(f"{len(part) / len(values):.0%}" for part in parts)
+    if note := f" modes: {shares}" * (len(parts) > 1) + state + run.caveat:
         beside = {"xytext": (4, 0), "textcoords": "offset points", "va": "center"}
         axes.annotate(note, (ends[2], place), color=GREY, size=8, **beside)  # type: ignore[arg-type]
 

@@ -1,11 +1,11 @@
 """Models, settings and observables as matplotlib writes them."""
 
 import math
-from collections.abc import Mapping
 
 from u1pymc.config.observables import OBSERVABLES
 from u1pymc.plots.style import text
 from u1pymc.results.identity import Value
+from u1pymc.results.labels import Setting, data_label
 
 SHIPPED = {
     ("A", "A"): "$A$",
@@ -29,32 +29,48 @@ SYMBOLS = {
 NOUNS = ("prior.charges", "prior.coefficients", "ordering")
 
 
-def model_label(model: str, label: str) -> str:
-    """Write a model's label."""
-    return SHIPPED.get((model, label)) or text(label, 30)
+def model_label(model: str, label: str, setting: Setting | None = None) -> str:
+    """Write a model's label, and after it any settings."""
+    name = SHIPPED.get((model, label)) or text(label, 30)
+    return f"{name} ({setting_label(setting)})" if setting else name
 
 
-def setting_label(setting: Mapping[str, Value]) -> str:
+def data_words(name: str, changes: Setting, width: int = 60) -> str:
+    """Write a data set's name, with all that was changed in it."""
+    return text(data_label(DATA.get(name, name), changes), width)
+
+
+def circumstance(data: str, setting: Setting) -> str:
+    """Write, for a caption, the data and the settings that all of a figure's runs share."""
+    return ", ".join(filter(None, [data, *(_assignment(*item) for item in setting.items())]))
+
+
+def setting_label(setting: Setting) -> str:
     """Write config keys and their values, three to a line at most."""
     lines = [""]
     for part in (_assignment(k, v) for k, v in setting.items() if v not in ("null", "[]")):
         if lines[-1] and (lines[-1].count(", ") > 1 or len(lines[-1] + part) > 64):
             lines.append("")
         lines[-1] += f", {part}" if lines[-1] else part
-    return ",\n".join(lines[:4]) or "default"
+    return ",\n".join(lines) or "default"
 
 
 def axis_label(name: str) -> str:
     """Write a variable's symbol and unit."""
+    unit = OBSERVABLES[name].unit if name in OBSERVABLES else ""
+    return symbol(name) + (f" [{unit}]" if unit else "")
+
+
+def symbol(name: str) -> str:
+    """Write a variable's symbol."""
     if name not in OBSERVABLES:
         return r"$\epsilon$" if name == "epsilon" else text(name)
-    unit = OBSERVABLES[name].unit
-    return f"${OBSERVABLES[name].latex}$" + (f" [{unit}]" if unit else "")
+    return f"${OBSERVABLES[name].latex}$"
 
 
 def _assignment(key: str, value: Value) -> str:
-    if key == "data":
-        return DATA.get(str(value)) or text(str(value))
+    if key.startswith("model.charges."):
+        return text(f"{key.rpartition('.')[2]}s {value}")
     if key in SYMBOLS and not isinstance(value, str):
         return f"${SYMBOLS[key]}={_number(value)}$"
     if key in NOUNS:

@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from u1pymc.config.observables import OBSERVABLES
 from u1pymc.errors import InputError
 from u1pymc.plots import densities
-from u1pymc.plots.labels import axis_label
-from u1pymc.plots.runs import Run, curves
-from u1pymc.plots.style import Figure, legend, line, panels, styled
+from u1pymc.plots.labels import axis_label, symbol
+from u1pymc.plots.runs import Run, circumstances, curves
+from u1pymc.plots.style import Figure, caption, legend, line, panels, styled
+from u1pymc.results.modes import interval
+from u1pymc.results.scale import SCALE_ERROR
 
 MASSES = ("m_ee", "m_beta", "sum_m")
 
@@ -27,9 +29,10 @@ def posteriors(results: Any, variables: Sequence[str] | None = None) -> Figure:
     """
     runs = curves(results)
     names = held_variables(runs, variables or ("delta_cp", "m_lightest", *MASSES), bool(variables))
+    sharp = sharp_masses(runs, names)
     figure, grid = panels(len(names), 2.1 if len(names) > 3 else 2.5)
     for axes, name in zip(grid, names, strict=True):
-        parts = [[part[0] for part in run.by_ordering(name)] for run in runs]
+        parts = [[part[0] for part in run.shown([name], sharp)] for run in runs]
         for k, own in enumerate(parts):
             _draw_density(axes, name, own, line(k))
         _frame(axes, name, [np.concatenate(own) for own in parts if own])
@@ -37,15 +40,38 @@ def posteriors(results: Any, variables: Sequence[str] | None = None) -> Figure:
         if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
             axes.set_ylabel("posterior density")
     legend(figure, [(Line2D([], [], **line(k)), run.label) for k, run in enumerate(runs)])
+    fixed = any(np.size(curve.get_xdata()) == 2 for axes in grid for curve in axes.lines)
+    remarks = ["A vertical line is a value that the model fixes"] * fixed
+    caption(figure, [circumstances(runs), scale_remark(sharp), *remarks])
     return figure
 
 
-def phase_ticks(axes: Axes) -> None:
-    """Show one period along the horizontal axis."""
-    axes.set_xticks(
-        np.linspace(0, math.tau, 5), ["$0$", r"$\pi/2$", r"$\pi$", r"$3\pi/2$", r"$2\pi$"]
-    )
-    axes.set_xlim(0, math.tau)
+def phase_ticks(axes: Axes, which: str = "x") -> None:
+    """Show one period along an axis."""
+    labels = ["$0$", r"$\pi/2$", r"$\pi$", r"$3\pi/2$", r"$2\pi$"]
+    getattr(axes, f"{which}axis").set_ticks(np.linspace(0, math.tau, 5), labels)
+    axes.set(**{f"{which}lim": (0, math.tau)})
+
+
+def sharp_masses(runs: Sequence[Run], names: Sequence[str]) -> list[str]:
+    """Give the masses that a run with an exact unit makes so narrow that the unit's error shows."""
+    return [
+        name
+        for name in dict.fromkeys(names)
+        if unit_of(name) == "eV"
+        if any(
+            high - low < 8 * SCALE_ERROR * median
+            for run in runs
+            if run.has_exact_scale
+            for low, median, high in (interval(part[0]) for part in run.by_ordering(name))
+        )
+    ]
+
+
+def scale_remark(sharp: Sequence[str]) -> str:
+    """Say which masses are shown with more error than is stored."""
+    names = ", ".join(map(symbol, sharp))
+    return names and f"An error of {SCALE_ERROR:.2%} in the mass scale is added to {names}"
 
 
 def held_variables(runs: Sequence[Run], names: Sequence[str], required: bool) -> list[str]:
@@ -102,3 +128,5 @@ def _frame(axes: Axes, name: str, draws: Sequence[NDArray]) -> None:
     margin = 0.04 * (high - low) or 0.01
     axes.set_xlim(low - margin, high + margin)
     axes.locator_params(nbins=5)
+    if high - low < 0.02:
+        axes.locator_params("x", nbins=3)

@@ -16,8 +16,8 @@ from u1pymc.errors import InputError
 from u1pymc.plots import densities
 from u1pymc.plots.labels import axis_label
 from u1pymc.plots.predictions import phase_ticks
-from u1pymc.plots.runs import Run, curves
-from u1pymc.plots.style import Figure, legend, line, panels, styled
+from u1pymc.plots.runs import Run, circumstances, curves
+from u1pymc.plots.style import Figure, caption, legend, line, panels, styled
 
 RATIOS = ("mtau_over_me", "mmu_over_me")
 BAND: dict[str, Any] = {"facecolor": "0.8", "edgecolor": "0.55", "linewidth": 0.8}
@@ -42,7 +42,10 @@ def prior_predictive(results: Any) -> Figure:
     if joint:
         _draw_ratios(grid[-1], runs)
     entries = [(Line2D([], [], **line(k)), run.label) for k, run in enumerate(runs)]
-    legend(figure, [*entries, (Patch(**BAND), r"measured, $1\sigma$")])
+    band = Patch(**BAND), r"data: $\Delta\chi^2<1$ about the best fit"
+    legend(figure, [*entries, band])
+    marks = "Last panel: the prior's median and central 68%, with a star at the data"
+    caption(figure, [circumstances(runs), marks * joint])
     return figure
 
 

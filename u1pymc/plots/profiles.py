@@ -10,10 +10,11 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from u1pymc.errors import InputError
-from u1pymc.plots.labels import axis_label, model_label, setting_label
-from u1pymc.plots.runs import Run, collect, headers
-from u1pymc.plots.style import COLUMN, Figure, legend, line, new_figure, point, styled
+from u1pymc.plots.labels import axis_label, circumstance, model_label
+from u1pymc.plots.runs import Run, collect, data_labels, headers
+from u1pymc.plots.style import COLUMN, Figure, caption, legend, line, new_figure, point, styled
 from u1pymc.results.gathering import different_data
+from u1pymc.results.labels import own_settings, shared_settings
 from u1pymc.results.reading import Header
 
 
@@ -51,6 +52,9 @@ def fixed_epsilon(results: Any) -> Figure:
         axes.set(yscale="log", ylabel="fraction of the prior that passes the cuts")
         axes.set_ylim(max(axes.get_ylim()[0], 1e-4 * axes.dataLim.y1), 2 * axes.dataLim.y1)
     legend(figure, entries)
+    shared = {k: v for k, v in shared_settings(heads).items() if k != "prior.epsilon"}
+    (data,) = data_labels(runs, 200).values()
+    caption(figure, [f"Run with {circumstance(data, shared)}", "Bars are sampling errors"])
     return figure
 
 
@@ -83,6 +87,6 @@ def _series(heads: Sequence[Header]) -> dict[str, list[Header]]:
     for header, own in zip(heads, rest, strict=True):
         kin = [other.settings for other in rest if other.model == own.model]
         setting = {k: v for k, v in own.settings.items() if any(s.get(k, v) != v for s in kin)}
-        suffix = f" ({setting_label(setting)})" if setting else ""
-        series[model_label(own.model, own.label) + suffix].append(header)
+        label = model_label(own.model, own.label, own_settings(own, rest, setting))
+        series[label].append(header)
     return {k: sorted(own, key=lambda h: h.settings["prior.epsilon"]) for k, own in series.items()}

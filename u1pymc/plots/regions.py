@@ -12,36 +12,55 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from numpy.typing import NDArray
 
 from u1pymc.errors import InputError
-from u1pymc.plots import densities
-from u1pymc.plots.predictions import MASSES, held_variables, unit_of, variable_label
-from u1pymc.plots.runs import Run, curves
-from u1pymc.plots.style import GREY, Figure, legend, line, panels, styled
+from u1pymc.plots.credible import SIGMAS, region
+from u1pymc.plots.densities import FEWEST
+from u1pymc.plots.labels import symbol
+from u1pymc.plots.predictions import (
+    MASSES,
+    held_variables,
+    phase_ticks,
+    scale_remark,
+    sharp_masses,
+    unit_of,
+    variable_label,
+)
+from u1pymc.plots.runs import Run, circumstances, curves
+from u1pymc.plots.style import GREY, Figure, caption, legend, line, panels, styled
+from u1pymc.plots.surfaces import surface
+
+LOOKS = ((0.35, 1.3), (0.15, 0.6))
+"""The opacity and the width of the outline, for each of `SIGMAS`."""
 
 
 @styled
 def contours(results: Any, x: str = "m_lightest", y: Sequence[str] = MASSES) -> Figure:
     """Plot the 1σ and 2σ regions of `x` against each of `y`.
 
-    They are the smallest that hold 68.3% and 95.4% of the posterior, on the axes as drawn:
-    masses are logarithmic. Bars atop a panel repeat their extent in `x`. A model that fixes a
-    variable is left out of its panel.
+    They are the densest that hold 68.3% and 95.4% of the draws, on the axes as drawn: masses are
+    logarithmic, and phases wrap. A model that fixes a variable is left out of its panel.
     """
     runs = curves(results)
     held_variables(runs, [x], True)
-    names = [
-        name for name in held_variables(runs, y, True) if any(_pairs(run, x, name) for run in runs)
-    ]
-    if not names:
+    names = held_variables(runs, y, True)
+    sharp = sharp_masses(runs, [x, *names])
+    pairs = {name: [_pairs(run, x, name, sharp) for run in runs] for name in names}
+    if not (pairs := {name: each for name, each in pairs.items() if any(each)}):
         raise InputError(f"No result has enough distinct draws of {x} and {y} for a contour.")
-    figure, grid = panels(len(names), 2.4)
-    for axes, name in zip(grid, names, strict=True):
+    figure, grid = panels(len(pairs), 2.4)
+    remarks = [scale_remark(sharp)]
+    for axes, (name, each) in zip(grid, pairs.items(), strict=True):
         axes.set(xscale=_scale(x), yscale=_scale(name))
-        regions = [_draw_regions(axes, _pairs(run, x, name), line(k)) for k, run in enumerate(runs)]
-        _fit(axes, np.concatenate([points for own in regions for points in own]))
-        _draw_extents(axes, regions)
+        periodic = unit_of(x) == "rad", unit_of(name) == "rad"
+        drawn = [_draw_regions(axes, own, periodic, line(k)) for k, own in enumerate(each) if own]
+        _fit(axes, np.concatenate(drawn), periodic)
         axes.set(xlabel=variable_label(x, runs), ylabel=variable_label(name, runs))
-    keys = [(Patch(color=GREY, alpha=a, lw=0), rf"${n}\sigma$") for n, a in ((1, 0.45), (2, 0.15))]
+        remarks += _omissions(runs, each, x, name)
+    keys = [
+        (Patch(facecolor=(GREY, alpha), edgecolor=GREY, lw=width), f"{share:.1%} of the posterior")
+        for share, (alpha, width) in zip(SIGMAS, LOOKS, strict=True)
+    ]
     legend(figure, [*((Line2D([], [], **line(k)), r.label) for k, r in enumerate(runs)), *keys])
+    caption(figure, [circumstances(runs), *remarks])
     return figure
 
 
@@ -49,48 +68,55 @@ def _scale(name: str) -> str:
     return "log" if unit_of(name) == "eV" else "linear"
 
 
-def _pairs(run: Run, x: str, y: str) -> list[NDArray]:
-    """Give the draws of each ordering in which both variables vary."""
+def _pairs(run: Run, x: str, y: str, sharp: Sequence[str]) -> list[NDArray]:
+    """Give the draws that the axes can show. Two masses lie on a band for each ordering."""
     logarithmic = [_scale(x) == "log", _scale(y) == "log"]
-    parts = [part[:, (part[logarithmic] > 0).all(axis=0)] for part in run.by_ordering(x, y)]
-    return [part for part in parts if min(len(np.unique(v)) for v in part) >= densities.FEWEST]
+    parts = [part[:, (part[logarithmic] > 0).all(axis=0)] for part in run.shown([x, y], sharp)]
+    if parts and not all(logarithmic):
+        parts = [np.hstack(parts)]
+    return [part for part in parts if min(len(np.unique(v)) for v in part) >= FEWEST]
 
 
-def _draw_regions(axes: Axes, parts: Sequence[NDArray], look: dict[str, Any]) -> list[NDArray]:
-    """Shade the regions of pairs of draws, and give the points that each of the two covers."""
-    if not parts:
-        return []
+def _omissions(runs: Sequence[Run], each: Sequence[list[NDArray]], x: str, y: str) -> list[str]:
+    remarks = []
+    for run, parts in zip(runs, each, strict=True):
+        total = run.draws(x).get(x, np.empty(0)).size
+        if total and (lost := 1 - sum(part.shape[1] for part in parts) / total) >= 0.01:
+            where = f"{run.label} is left out of the panel of {symbol(y)}"
+            remarks.append(f"{lost:.0%} of {where}: zero, fixed, or too few draws")
+    return remarks
+
+
+def _draw_regions(
+    axes: Axes, parts: Sequence[NDArray], periodic: tuple[bool, bool], look: dict[str, Any]
+) -> NDArray:
+    """Shade the regions of pairs of draws, and give the points that they cover."""
     fx, fy = axes.xaxis.get_transform(), axes.yaxis.get_transform()
-    surfaces = [densities.surface(fx.transform(x), fy.transform(y)) for x, y in parts]
-    levels, covered = densities.levels(surfaces), []
+    flat = [(fx.transform(x), fy.transform(y)) for x, y in parts]
+    surfaces, covered = [surface(x, y, periodic) for x, y in flat], []
     outline = {"colors": look["color"], "linestyles": [look["linestyle"]]}
-    for s in surfaces:
-        x = fx.inverted().transform(s.x.ravel()).reshape(s.x.shape)
-        y = fy.inverted().transform(s.y.ravel()).reshape(s.y.shape)
-        for level, alpha, width in zip(levels, (0.35, 0.15), (1.1, 0.6), strict=True):
-            if s.density.max() > level:
-                axes.contourf(x, y, s.density, [level, np.inf], colors=look["color"], alpha=alpha)
-                axes.contour(x, y, s.density, [level], linewidths=width, **outline)
-        covered.append([np.stack([x, y], axis=-1)[s.density >= level] for level in levels])
-    return [np.concatenate(points) for points in zip(*covered, strict=True)]
+    # A rim of zeros closes the outlines where the draws end. A phase has no end.
+    rim = [(0, 0) if wraps else (1, 1) for wraps in periodic]
+    for share, (alpha, width) in zip(SIGMAS, LOOKS, strict=True):
+        fields, level = region(surfaces, np.hstack(flat), share)
+        for s, field in zip(surfaces, fields, strict=True):
+            x = np.pad(fx.inverted().transform(s.x.ravel()).reshape(s.x.shape), rim, "edge")
+            y = np.pad(fy.inverted().transform(s.y.ravel()).reshape(s.y.shape), rim, "edge")
+            z = np.pad(field, rim)
+            if z.max() > level:
+                axes.contourf(x, y, z, [level, np.inf], colors=look["color"], alpha=alpha)
+                lines = axes.contour(x, y, z, [level], linewidths=width, **outline)
+                covered += [np.stack([x, y], axis=-1)[z >= level], lines.get_paths()[0].vertices]
+    return np.concatenate(covered)
 
 
-def _draw_extents(axes: Axes, regions: Sequence[Sequence[NDArray]]) -> None:
-    """Repeat each region's horizontal extent at the top, since thin bands hide each other."""
-    look: dict[str, Any] = {"transform": axes.get_xaxis_transform()}
-    room, scale = min(0.04 * len(regions), 0.4), axes.yaxis.get_transform()
-    low, high = scale.transform(np.array(axes.get_ylim()))
-    axes.set_ylim(*scale.inverted().transform(np.array([low, low + (high - low) / (1 - room)])))
-    for k, own in enumerate(regions):
-        for points, width in zip(own, (3.2, 1.0), strict=False):
-            ends, height = (points[:, 0].min(), points[:, 0].max()), 0.96 - room * k / len(regions)
-            axes.hlines(height, *ends, colors=line(k)["color"], linewidth=width, **look)
-
-
-def _fit(axes: Axes, points: NDArray) -> None:
-    for axis, limits, values in zip(
-        (axes.xaxis, axes.yaxis), ("xlim", "ylim"), points.T, strict=True
+def _fit(axes: Axes, points: NDArray, periodic: tuple[bool, bool]) -> None:
+    for limits, axis, values, wraps in zip(
+        ("xlim", "ylim"), (axes.xaxis, axes.yaxis), points.T, periodic, strict=True
     ):
+        if wraps:
+            phase_ticks(axes, limits[0])
+            continue
         ends = axis.get_transform().transform(np.array([values.min(), values.max()]))
         wider = ends + 0.07 * np.ptp(ends) * np.array([-1, 1])
         axes.set(**{limits: axis.get_transform().inverted().transform(wider)})

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.errors import InputError
-from u1pymc.plots.labels import model_label, setting_label
+from u1pymc.plots.labels import circumstance, data_words, model_label, setting_label
 from u1pymc.results.gathering import gather
+from u1pymc.results.labels import own_settings, shared_settings
 from u1pymc.results.reading import (
     Header,
     Source,
@@ -23,6 +24,7 @@ from u1pymc.results.reading import (
     read_draws,
     read_header,
 )
+from u1pymc.results.scale import widened
 
 MOST_CURVES = 20
 MOST_RUNS = 200
@@ -71,6 +73,18 @@ class Run:
         return [values[:, inverted == side] for side in np.unique(inverted)]
 
     @cached_property
+    def has_exact_scale(self) -> bool:
+        """Whether the stored masses lack the error of their unit."""
+        return not self.draws("mass_scale_pull")
+
+    def shown(self, names: Sequence[str], sharp: Sequence[str]) -> list[NDArray]:
+        """Give `by_ordering`, with the error of the mass scale added to the `sharp` masses."""
+        parts = self.by_ordering(*names)
+        for part in parts if self.has_exact_scale else ():
+            part[np.isin(names, sharp)] = widened(part[np.isin(names, sharp)])
+        return parts
+
+    @cached_property
     def measured(self) -> dict[str, NDArray]:
         """Each measurement's lower end, best value and upper end, of shape (ordering, 3)."""
         if not self.header:
@@ -102,9 +116,18 @@ def curves(results: Any) -> list[Run]:
     runs = collect(results)
     if len(runs) > MOST_CURVES:
         raise InputError(f"{len(runs)} curves cannot be told apart. Give at most {MOST_CURVES}.")
-    names, labels = data_labels(runs), [run.label for run in runs]
-    told = [f", {names[run.data_hash]}" * (labels.count(run.label) > 1) for run in runs]
+    names = data_labels(runs)
+    told = [f", {names[run.data_hash]}" * (len(names) > 1 and bool(run.header)) for run in runs]
     return [replace(r, label=r.label + data + r.caveat) for r, data in zip(runs, told, strict=True)]
+
+
+def circumstances(runs: Sequence[Run]) -> str:
+    """Say what the runs share, and their labels therefore leave out: data, ordering and priors."""
+    if not all(run.header for run in runs):
+        return ""
+    data, *others = data_labels(runs, 200).values()
+    words = circumstance("" if others else data, shared_settings(headers(runs)))
+    return words and f"Run with {words}"
 
 
 def headers(runs: Sequence[Run]) -> list[Header]:
@@ -112,14 +135,15 @@ def headers(runs: Sequence[Run]) -> list[Header]:
     return [run.header or read_header(run.source) for run in runs]
 
 
-def data_labels(runs: Sequence[Run]) -> dict[str, str]:
+def data_labels(runs: Sequence[Run], width: int = 60) -> dict[str, str]:
     """Name each data set, under its hash."""
     first = {run.data_hash: run.header for run in reversed(runs) if run.header}
-    labels = {"": "posterior"}
+    names = {key: data_words(h.data, h.changes, width) for key, h in first.items()}
+    labels = {} if all(run.header for run in runs) else {"": "posterior"}
     for key, header in first.items():
-        kin = [other.description for other in first.values() if other.data == header.data]
+        kin = [other.description for k, other in first.items() if names[k] == names[key]]
         own = {k: v for k, v in header.description.items() if any(d.get(k) != v for d in kin)}
-        labels[key] = setting_label({"data": header.data, **own})
+        labels[key] = names[key] + f", {setting_label(own)}" * bool(own)
     return labels
 
 
@@ -141,23 +165,28 @@ def _run(source: Any, name: str | None = None) -> Run:
         return Run(source, None, model_label("", name or "model"))
     header = read_header(source)
     if name is not None:
-        header = replace(header, model=name, label=name)
+        header = replace(
+            header, model=name, label=name, changes={**header.changes, "model.label": name}
+        )
     return Run(source, header, model_label(header.model, header.label))
 
 
 def _told_apart(runs: Sequence[Run]) -> list[Run]:
-    """Add the settings in which runs of one model differ, and number any that remain alike."""
+    """Add what was changed, and how runs of one model differ, and number any that remain alike."""
     told, seen = [], []
+    heads = [run.header for run in runs if run.header]
+    among = heads if len(heads) == len(runs) else []
     for run in runs:
         label = run.label
         if run.header:
             kin = [r.header for r in runs if r.header and r.label == label]
             kin = [header for header in kin if header.data_hash == run.data_hash]
-            own = {
+            differing = {
                 key: value
                 for key, value in {"model": run.header.model, **run.header.settings}.items()
                 if len({{"model": h.model, **h.settings}.get(key, value) for h in kin}) > 1
             }
+            own = own_settings(run.header, among, differing)
             label += f" ({setting_label(own)})" if own else ""
         seen.append((label, run.data_hash))
         number = seen.count(seen[-1])

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from u1pymc.config.spec import FIELDS
 from u1pymc.errors import InputError
 from u1pymc.plots import cells, style
-from u1pymc.plots.labels import model_label, setting_label
+from u1pymc.plots.labels import circumstance, data_words, model_label
+from u1pymc.results.labels import model_changes, prior_changes
 from u1pymc.results.reading import Source
-from u1pymc.scans.ranking import spelt
+from u1pymc.scans.ranking import changes_of, spelt
 from u1pymc.scans.reading import charges_of, read_scan, space_of
 
 MARKS = {
@@ -61,8 +62,11 @@ def scan_maps(source: Source, depth: float = 15.0) -> style.Figure:
     if marks:
         figure.legend(marks.values(), marks, loc="outside lower center", ncols=len(marks))
     unmapped = len(log_z) - len(set(rows))
-    title = f"{model_label(scan.model, scan.label)}, {setting_label({'data': scan.attrs['data']})}"
-    figure.suptitle(title + f" ({unmapped} with no cell)" * bool(unmapped))
+    changes = changes_of(scan)
+    title = model_label(scan.model, scan.label, model_changes(changes))
+    setting = {"ordering": scan.attrs["ordering"], **prior_changes(changes)}
+    about = circumstance(data_words(scan.attrs["data"], changes), setting)
+    figure.suptitle(f"{title}, {about}" + f" ({unmapped} with no cell)" * bool(unmapped), wrap=True)
     return figure
 
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import textwrap
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -113,6 +114,21 @@ def legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
             figure.set_figheight(figure.get_figheight() + extent.height / figure.dpi - 0.2)
             return
         box.remove()
+
+
+def caption(figure: Figure, sentences: Sequence[str]) -> None:
+    """Say below the panels what was run and what the marks mean, and make room for it."""
+    words = " ".join(f"{sentence}." for sentence in sentences if sentence)
+    if not words:
+        return
+    note, lines = figure.supxlabel("", fontsize=8.5, color="0.25"), [""]
+    # Mathematics is never broken, and has its width measured as it is set.
+    for word in re.findall(r"(?:\\\$|\$[^$]*\$|\S)+", words):
+        note.set_text(longer := f"{lines[-1]} {word}".strip())
+        fits = note.get_window_extent().width <= 0.94 * figure.bbox.width
+        lines[-1:] = [longer] if fits else [lines[-1], word]
+    note.set_text("\n".join(filter(None, lines)))
+    figure.set_figheight(figure.get_figheight() + note.get_window_extent().height / figure.dpi)
 
 
 def save(figure: matplotlib.figure.Figure, path: str | os.PathLike) -> list[Path]:
