@@ -158,7 +158,8 @@ def _setting_labels(tables: Sequence[Table], runs: Sequence[Run]) -> list[str]:
     names, everywhere, labels = data_labels(runs), shared_settings(headers(runs)), []
     for table in tables:
         heads = list(table.runs.values())
-        setting = {k: v for k, v in shared_settings(heads).items() if k not in everywhere}
+        told = {*everywhere, *table.setting}
+        setting = {k: v for k, v in shared_settings(heads).items() if k not in told}
         setting |= {k: v for k, v in table.setting.items() if not k.startswith("data")}
         own = {k: v for k, v in setting.items() if (k, v) not in usual}
         data = names[heads[0].data_hash] * (len(names) > 1 or not setting)
