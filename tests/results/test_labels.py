@@ -119,3 +119,12 @@ def test_a_scan_says_what_was_run(cli):
     first, *_ = json.loads(cli("scan", "s.nc", "--format", "json").out)
     assert f"{first['label']}, data={first['data_label']}" == title
     assert "m_beta" in plots.scan_maps("s.nc").get_suptitle()
+
+
+def test_many_changes_are_named_and_their_tables_told_apart(add, cli, folder):
+    names = "r", "sin2_theta12", "sin2_theta23", "sin2_theta13", "mmu_over_me"
+    for sigma in (0.01, 0.02):
+        path = add(*(f"data.measurements.{name}.sigma={sigma}" for name in names))
+    assert labels(path)[1] == f"paper (with other values of {', '.join(names)})"
+    text = cli("compare", str(folder), "--by-data").out
+    assert "0.0303 ± 0.01" in text and "0.0303 ± 0.02" in text

@@ -12,7 +12,6 @@ from u1pymc.errors import InputError
 from u1pymc.results.identity import Value, flatten
 
 Tree = Mapping[str, Any]
-MEASUREMENT = "data.measurements."
 
 
 def stored_changes(attrs: Tree) -> dict[str, Value]:
@@ -65,7 +64,9 @@ def _entries(data: Tree) -> dict[str, str]:
     """Write each part of a data set, under both orderings, so that equal numbers read the same."""
     sides = [data["normal"], data["inverted"]]
     tables = [data["measurements"] | side["measurements"] for side in sides]
-    parts = {MEASUREMENT + name: [_numbers(t.get(name)) for t in tables] for name in tables[0]}
+    parts = {
+        f"data.measurements.{name}": [_numbers(t.get(name)) for t in tables] for name in tables[0]
+    }
     parts["data.dm2_3l"] = [side["dm2_3l"] or data["dm2_3l"] for side in sides]
     parts["data.offset"] = [side["offset"] or 0.0 for side in sides]
     return {key: json.dumps(part, sort_keys=True) for key, part in parts.items()}

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from u1pymc.results.changes import MEASUREMENT
 from u1pymc.results.identity import Value, assignments
 from u1pymc.results.reading import Header
+
+LISTS = ("measurements", "bounds", "files")
+MOST_VALUES = 4
+"""With more measurements changed, a label names them without their values."""
 
 Setting = Mapping[str, Value]
 
@@ -24,25 +27,27 @@ def qualified(label: str, setting: Setting) -> str:
 
 def data_label(name: str, changes: Setting) -> str:
     """Name a data set with all that was added to it, changed or removed."""
-    parts = []
-    for key, value in changes.items():
-        part = key.removeprefix(MEASUREMENT).removeprefix("data.")
-        if key in ("data.bounds", "data.files", "data.measurements"):
-            parts.append(f"{part}: {str(value)[1:-1].replace(',', ', ') or 'none'}")
-        elif key.startswith("data."):
-            sign = "" if str(value).startswith(("<", "from")) else "= "
-            parts.append(f"without {part}" if value == "null" else f"with {part} {sign}{value}")
+    edits = {_last(key): str(value) for key, value in changes.items() if key.startswith("data.")}
+    given = {part: words for part, words in edits.items() if part not in LISTS and words != "null"}
+    parts = [
+        f"with {part} {'' if words.startswith(('<', 'from')) else '= '}{words}"
+        for part, words in given.items()
+    ]
+    parts = parts if len(given) <= MOST_VALUES else [f"with other values of {', '.join(given)}"]
+    parts += [f"without {part}" for part, words in edits.items() if words == "null"]
+    parts += [f"{k}: {edits[k][1:-1].replace(',', ', ') or 'none'}" for k in LISTS if k in edits]
     return f"{name} ({'; '.join(parts)})" if parts else name
 
 
 def untold(setting: Setting, changes: Setting) -> dict[str, Value]:
     """Leave out of a table's setting what its `data_label` says."""
-    told = {key.split(".")[-1] for key in changes if key.startswith("data.")}
+    said = data_label("", changes)
+    told = {_last(k) for k, v in changes.items() if k.startswith("data.") and str(v) in said}
     return {
         key: value
         for key, value in setting.items()
         if key not in ("data", "data.bounds")
-        if not (key.startswith("data.") and told & set(key.split(".")[1:]) - {"measurements"})
+        if not (key.startswith("data.") and told & set(key.split(".")))
     }
 
 
@@ -71,6 +76,10 @@ def shared_settings(runs: Sequence[Header]) -> dict[str, Value]:
     """Give the ordering and the unusual priors, where all the runs that they act on agree."""
     keys = dict.fromkeys(["ordering", *(key for run in runs for key in _unusual(run))])
     return {key: values.pop() for key in keys if len(values := _values(key, runs)) == 1}
+
+
+def _last(key: str) -> str:
+    return key.rpartition(".")[2]
 
 
 def _unusual(run: Header) -> list[str]:
