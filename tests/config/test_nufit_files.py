@@ -1,3 +1,4 @@
+import gzip
 import lzma
 import math
 from pathlib import Path
@@ -15,7 +16,7 @@ ANGLES = {"T13": (0.022, 0.0006), "T12": (0.31, 0.01), "T23": (0.47, 0.02)}
 GRID = np.sinh(np.linspace(-3, 3, 61))
 
 
-def release(sign, offset, scale_error=0.02):
+def release(sign, offset, scale_error=0.02, turn=(-180, 180)):
     """A file in the full layout, made from Gaussians."""
     text = [f"### {'Normal' if sign > 0 else 'Inverted'} Ordering"]
     text += ["# T23/DMA/DCP projection: a b c Delta_chi^2\n" + " 0.4 +2.5 -180 1e+02\n" * 2000]
@@ -24,7 +25,7 @@ def release(sign, offset, scale_error=0.02):
     text += [f"# {pair} projection: a b Delta_chi^2\n" + " 0.1 0.2 3e+00\n" * 50 for pair in pairs]
     peaks = ANGLES | {"DMS": (math.log10(7.5e-5), 0.005), "DMA": (2.5 * sign, scale_error)}
     sections = {tag: (best + sigma * GRID, GRID**2) for tag, (best, sigma) in peaks.items()}
-    degrees = np.arange(-180, 181, 5.0)
+    degrees = np.arange(turn[0], turn[1] + 1, 5.0)
     sections["DCP"] = degrees, (((degrees - 210 + 180) % 360 - 180) / 30) ** 2
     for tag, (x, chi2) in sections.items():
         rows = "".join(f" {a:+.8f} {b + offset:e}\n" for a, b in zip(x, chi2, strict=True))
@@ -81,6 +82,20 @@ def test_the_digest_follows_the_contents(write):
     assert tables(write("a.txt", release(1, 0, 0.021))).digest != digest
 
 
+@pytest.mark.parametrize("turn", [(-180, 360), (0, 360), (0, 355), (-360, 360), (-90, 450)])
+def test_a_gzipped_release_with_any_span_of_delta(turn, write):
+    files = [
+        write(f"v41.release-SKyes-{name}.txt.gz", gzip.compress(release(sign, offset, turn=turn)))
+        for name, sign, offset in (("NO", 1, 0), ("IO", -1, 6))
+    ]
+    found = tables(*files, ordering="both").likelihoods
+    pulls = np.linspace(-5, 5, 41)
+    for likelihood, area in zip(found.values(), (0, -3), strict=True):
+        chi2 = likelihood.curves["delta_cp"].chi2(np.radians(210 + 30 * pulls))
+        assert chi2 == pytest.approx(pulls**2, abs=1e-3)
+        assert log_area(likelihood) == pytest.approx(area, abs=1e-3)
+
+
 @pytest.mark.parametrize(
     ("name", "content", "words"),
     [
@@ -93,6 +108,13 @@ def test_the_digest_follows_the_contents(write):
         ("a.xz", lambda: release(1, 0), "not a sound .xz"),
         ("a.xz", lambda: lzma.compress(release(1, 0))[:-50], "cut short"),
         ("a.xz", lambda: lzma.compress(bytes(2 * 10**6), preset=0), "limit of 1 MB"),
+        ("a.gz", lambda: release(1, 0), "take .gz off"),
+        ("a.gz", lambda: gzip.compress(release(1, 0))[:-50], "cut short"),
+        ("a.gz", lambda: gzip.compress(release(1, 0))[:10] + b"\xff" * 99, "not a sound .gz"),
+        ("a.gz", lambda: gzip.compress(bytes(2 * 10**6)), "limit of 1 MB"),
+        ("a.txt", lambda: gzip.compress(release(1, 0)), ".txt.gz if it is packed"),
+        ("a.txt", lambda: release(1, 0, turn=(-180, 90)), "only from -180 to 90"),
+        ("a.txt", lambda: release(1, 0) + b" 210 9\n", "0 at -150 but 9 at 210"),
     ],
 )
 def test_broken_files(name, content, words, write, monkeypatch):

@@ -1,13 +1,17 @@
 """NuFIT's χ² release files."""
 
+import gzip
 import hashlib
+import io
 import lzma
 import os
 import re
-from collections.abc import Sequence
+import zlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +22,8 @@ from u1pymc.errors import InputError
 
 MAX_BYTES = 200 * MB
 TAGS = {"sin2_theta12": "T12", "sin2_theta13": "T13", "sin2_theta23": "T23", "delta_cp": "DCP"}
-_REMEDY = "Give a NuFIT χ² file as downloaded, such as v61.release-TByes-NO.txt.xz."
+_OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open}
+_REMEDY = "Give one NuFIT χ² file, named .txt.xz or .txt.gz if it is packed and .txt if not."
 
 
 @dataclass(frozen=True)
@@ -73,18 +78,35 @@ class Fit:
 
 
 def _unpack(content: bytes, path: Path) -> bytes:
-    if path.suffix.lower() != ".xz":
+    if (suffix := path.suffix.lower()) not in _OPENERS:
         return content
-    stream = lzma.LZMADecompressor(memlimit=1000 * MB)
     try:
-        text = stream.decompress(content, MAX_BYTES + 1)
-    except lzma.LZMAError:
-        raise InputError(f"{path} is not a sound .xz file. Download it again.") from None
+        with _OPENERS[suffix](io.BytesIO(content)) as stream:
+            text = stream.read(MAX_BYTES + 1)
+    except EOFError:
+        raise InputError(f"{path} is cut short. Download it again.") from None
+    except (OSError, lzma.LZMAError, zlib.error):
+        raise InputError(
+            f"{path} is not a sound {suffix} file. If it is unpacked already, take {suffix} off "
+            "its name. If not, download it again."
+        ) from None
     if len(text) > MAX_BYTES:
-        raise InputError(f"{path} unpacks to over the limit of {MAX_BYTES // MB} MB. {_REMEDY}")
-    if not stream.eof:
-        raise InputError(f"{path} is cut short. Download it again.")
+        raise InputError(
+            f"{path} unpacks to over the limit of {MAX_BYTES // MB} MB. Is it the right file?"
+        )
     return text
+
+
+def _check_reach(tag: str, rows: Array) -> None:
+    """Refuse a section that stops where there is still likelihood."""
+    x, chi2 = rows.T
+    span = f"runs only from {x[0]:g} to {x[-1]:g}"
+    remedy = "If the file is cut short, download it again"
+    if tag == "DCP":
+        if np.ptp(x) + np.diff(x).max() < 360:
+            raise ValueError(f"{span}, which is not a whole turn in degrees. {remedy}")
+    elif min(chi2[0], chi2[-1]) - chi2.min() < densities.OPEN_END:
+        raise ValueError(f"{span}, and Δχ² must rise by {densities.OPEN_END:g} each way. {remedy}")
 
 
 def _sections(text: bytes, path: Path) -> dict[str, Array]:
@@ -100,12 +122,10 @@ def _sections(text: bytes, path: Path) -> dict[str, Array]:
             raise InputError(f"{where} is too long. {_REMEDY}")
         rows = tables.parse_rows(body.decode("utf-8", "replace"), where)
         try:
-            sections[tag] = rows = tables.ordered(rows)
+            sections[tag] = tables.ordered(rows)
+            _check_reach(tag, sections[tag])
         except ValueError as error:
             raise InputError(f"{where} {error}.") from None
-        rise = rows[[0, -1], 1].min() - rows[:, 1].min()
-        if np.ptp(rows[:, 0]) < 360 if tag == "DCP" else rise < densities.OPEN_END:
-            raise InputError(f"{where} is cut short. Download the file again.")
     return sections
 
 

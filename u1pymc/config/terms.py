@@ -10,7 +10,7 @@ import numpy as np
 
 from u1pymc.config import densities, tables
 from u1pymc.config.densities import Density
-from u1pymc.config.grids import Array
+from u1pymc.config.grids import Array, interpolate
 from u1pymc.config.measurements import UNITS, Measurement
 from u1pymc.config.observables import OBSERVABLES
 
@@ -47,7 +47,8 @@ class _Scale:
         x = value * self.factor
         if self.periodic:
             if abs(x) > 1.01 * math.tau:
-                raise ValueError(f"has {value:g}, which is over a turn. For degrees, add unit: deg")
+                remedy = "Take whole turns off" if self.factor < 1 else "For degrees, add unit: deg"
+                raise ValueError(f"has {value:g}, which is over a turn. {remedy}")
         elif self.name.startswith("sin2") and 1 < x <= 90:
             sin2 = math.sin(math.radians(x)) ** 2
             raise ValueError(f"has {x:g}, which is above 1. If in degrees, its sin² is {sin2:.4g}")
@@ -104,12 +105,31 @@ def _limit(scale: _Scale, upper: float, level: float | None) -> Term:
     return Term(densities.limit(upper, level), words)
 
 
+def _one_turn(scale: _Scale, rows: Array) -> Array:
+    """Keep the first turn of a phase's table, which any later rows must repeat."""
+    values, chi2 = rows.T
+    turn = math.tau / scale.factor
+    first = values - values[0] <= 1.001 * turn
+    if first.all():
+        return rows
+    if not scale.stated or first.sum() < 3:
+        remedy = "Check its unit" if scale.stated else "Add unit: deg, or unit: rad"
+        raise ValueError(f"has a table of over a turn. {remedy}")
+    twins = (values - values[0]) % turn + values[0]
+    expected = interpolate(values, chi2)(twins)
+    for k in np.flatnonzero(np.abs(chi2 - expected) > 0.5 + 0.1 * (chi2 - chi2.min())):
+        raise ValueError(
+            f"has Δχ² = {expected[k]:.3g} at {twins[k]:g} but {chi2[k]:.3g} at {values[k]:g}, "
+            "which is the same phase. Keep the rows of one turn"
+        )
+    return rows[first]
+
+
 def _table(scale: _Scale, rows: Array) -> Term:
-    values, chi2 = tables.ordered(rows).T
+    rows = tables.ordered(rows)
+    values, chi2 = (_one_turn(scale, rows) if scale.periodic else rows).T
     x = values * scale.factor
     scale.place(values[np.argmin(chi2)], math.inf if scale.observable.unit == "eV" else 0)
-    if scale.periodic and x[-1] - x[0] > 1.001 * math.tau:
-        raise ValueError("has a table of over a turn. For degrees, add unit: deg")
     density = densities.table(x, chi2, scale.periodic)
     numbers = " ".join(f"{value:.10g}" for value in (*x, *(chi2 - chi2.min())))
     digest = hashlib.sha256(numbers.encode()).hexdigest()[:10]
