@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from u1pymc.config.curve import Curve
 from u1pymc.config.spec import FIELDS, ChargePrior, Data, Model, Prior, Spec, Triple
 from u1pymc.physics.charges import MATRICES, effective, powers
 from u1pymc.results.text import triple
@@ -89,12 +90,30 @@ def _priors(prior: Prior) -> Iterator[str]:
     yield from _columns([["ε", epsilon], ["coefficients", coefficients]])
 
 
+def _other_minima(curve: Curve) -> Iterator[str]:
+    """Describe the dips within 3σ that a ridge parts from the best value."""
+    x = curve.start + curve.step * np.linspace(0, len(curve.pieces) - 2, 4001)
+    chi2, best = curve.chi2(x), np.argmin(np.abs(x - curve.best))
+    for k in 1 + np.flatnonzero((chi2[1:-1] < chi2[:-2]) & (chi2[1:-1] <= chi2[2:])):
+        ridge = chi2[min(k, best) : max(k, best) + 1].max()
+        if chi2[k] < min(9, ridge - 0.5):
+            place = f"{math.degrees(x[k]) % 360:.0f} deg" if curve.periodic else f"{x[k]:.3g}"
+            yield f", and {place} at Δχ² = {chi2[k]:z.2f}"
+
+
+def _measurement(data: Data, name: str) -> Iterator[str]:
+    """Give a line for each ordering that differs. A table's words hold only its best value."""
+    lines = data.description[name].split("; ")
+    for words, side in zip(lines, data.likelihoods.values(), strict=False):
+        yield words + ("".join(_other_minima(side.curves[name])) if "table" in words else "")
+
+
 def _data(data: Data, ordering: str) -> Iterator[str]:
     orderings = "both orderings" if ordering == "both" else f"{ordering} ordering"
     yield f"Data {data.name}, {orderings}"
     rows = []
-    for name, words in data.description.items():
-        first, *rest = words.split("; ")
+    for name in data.description:
+        first, *rest = _measurement(data, name)
         rows += [[name, first], *(["", line] for line in rest)]
     yield from _columns(rows)
     if data.references:

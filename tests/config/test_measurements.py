@@ -1,3 +1,4 @@
+import json
 import math
 from statistics import NormalDist
 
@@ -130,8 +131,9 @@ def test_a_table_that_ends_low_has_a_hard_edge():
 
 
 def test_two_bounds_on_the_sum_stay_one_knot():
-    found = data("data.measurements=null data.bounds=[desi,planck]")
-    sides = [NormalDist(0, upper / 1.959964) for upper in (0.12, 0.0642)]
+    mine = "data.measurements.sum_m={upper:0.08,cl:0.95,reference:Me}"
+    found = data(f"data.measurements=null {mine} data.bounds=planck")
+    sides = [NormalDist(0, upper / 1.959964) for upper in (0.12, 0.08)]
     curve, constant = (
         found.likelihoods["normal"].curves["sum_m"],
         found.likelihoods["normal"].log_constant,
@@ -140,7 +142,7 @@ def test_two_bounds_on_the_sum_stay_one_knot():
         math.prod(2 * side.pdf(0.07) for side in sides), rel=1e-5
     )
     assert len(curve.pieces) == 2
-    assert sum("DESI" in text or "Planck" in text for text in found.references) == 2
+    assert sum(text == "Me" or "Planck" in text for text in found.references) == 2
 
 
 def test_a_wide_range_and_a_narrow_value():
@@ -187,9 +189,68 @@ def test_edits_from_the_command_line(edit, words, plus):
 def test_an_edit_reaches_both_orderings_unless_it_names_one():
     edit = "data=nufit61 data.%smeasurements.r.sigma=0.002"
     assert [side.curves["r"].plus for side in data(edit % "").likelihoods.values()] == [0.002] * 2
-    assert data(edit % "inverted.").likelihoods["normal"].curves["r"].plus == 0.000444
+    normal, inverted = (s.curves["r"].plus for s in data(edit % "inverted.").likelihoods.values())
+    assert (normal, inverted) == (pytest.approx(0.00046, rel=0.01), 0.002)
     whole = data("data=nufit61 data.measurements.delta_cp={value:3,sigma:0.5}")
     assert whole.likelihoods["inverted"].curves["delta_cp"].best == 3
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        ("sin2_theta12.sigma=0.0016", "0.3088 ± 0.0016"),
+        ("sin2_theta12.value=0.3", "0.3 +0.0067 -0.0066"),
+        ("sin2_theta12.table=null", "0.3088 +0.0067 -0.0066"),
+        ("delta_cp.sigma=10", "normal: 212 ± 10 deg; inverted: 274 ± 10 deg"),
+        ("sin2_theta23={value:0.55,sigma:0.006}", "0.55 ± 0.006"),
+        ("sin2_theta23.value=0.55 data.measurements.sin2_theta23.sigma=0.006", "0.55 ± 0.006"),
+    ],
+)
+def test_an_edit_of_a_presets_table_starts_from_the_published_numbers(edit, words):
+    name = edit.split("=")[0].split(".")[0]
+    assert data(f"data=nufit61 data.measurements.{edit}").description[name] == words
+    cited = data(f"data=nufit61 data.measurements.{name}.reference=Me")
+    assert cited.digest == data("data=nufit61").digest
+
+
+@pytest.mark.parametrize(
+    ("line", "value", "error"),
+    [
+        ("data=paper", 2.473e-3, 0),
+        ("data=nufit60", 2.513e-3, 2e-5),
+        ("data=nufit61", 2.511e-3, 2.05e-5),
+        ("data=nufit61 data.dm2_3l=2.5e-3", 2.5e-3, 0),
+        ("data=nufit61 data.dm2_3l.sigma=4.7e-6", 2.511e-3, 4.7e-6),
+        ("data=nufit61 data.dm2_3l.value=2.5e-3", 2.5e-3, 2.05e-5),
+        ("data.dm2_3l.sigma=7e-5", 2.473e-3, 7e-5),
+        ("data.dm2_3l={value:-2.4e-3,plus:1e-5,minus:3e-5}", 2.4e-3, 2e-5),
+    ],
+)
+def test_the_mass_scale_and_its_error(line, value, error, write):
+    spec = resolve(line.split())
+    found = spec.data.likelihoods["normal"]
+    assert (found.dm2_3l, found.dm2_3l_error) == pytest.approx((value, error))
+    assert ("±" in spec.data.description["dm2_3l"]) == bool(error)
+    write("again.yaml", json.dumps(spec.config["data"]))
+    assert data("data=again.yaml").digest == spec.data.digest
+
+
+@pytest.mark.parametrize(
+    ("line", "released"),
+    [
+        ("data=paper", "2411ae2e830af00c"),
+        ("data=paper_neutrino", "b63dee5768f6e9f3"),
+        ("data=pdg_leptons", "f7647fbf071ffe21"),
+        ("data.bounds=[planck,kamland_zen]", "b7aa8ea2813cfa2e"),
+        ("data.measurements.sum_m={value:-0.036,sigma:0.043}", "a83564f214a84092"),
+        (
+            "data.measurements.delta_cp={table:[[-180,4],[-90,0],[0,4],[90,9],[180,4]],unit:deg}",
+            "c0fe22c67523fa36",
+        ),
+    ],
+)
+def test_unchanged_data_keep_the_digest_of_stored_results(line, released):
+    assert data(line).digest == released
 
 
 def test_the_digest_follows_the_numbers_alone(write):
@@ -204,8 +265,8 @@ def test_the_digest_follows_the_numbers_alone(write):
     write("conf/data/a.txt", "0 0\n0.1 1\n0.2 4.0001")
     assert data("data=copy").digest != first.digest
     assert data("data=copy").description["m1"] != first.description["m1"]
-    typed = data("data.measurements.sum_m={upper:0.0642,cl:0.95}")
-    assert typed.digest == data("data.bounds=desi").digest
+    typed = data("data.measurements.sum_m={upper:0.12,cl:0.95}")
+    assert typed.digest == data("data.bounds=planck").digest
     lines = ["", "data.dm2_3l=2.5e-3", "data.inverted.offset=1", "data.bounds=kamland_zen_strong"]
     lines += [
         "data.bounds=kamland_zen",
@@ -244,6 +305,17 @@ def test_dirac_neutrinos_have_no_majorana_phase():
         ("delta_cp={value:0,sigma:30}", "unit: deg"),
         ("delta_cp={table:[[-90,20],[0,0],[90,20]]}", "unit: deg"),
         ("delta_cp={table:[[1,1],[2,0],[3,1]]}", "whole period"),
+        ("delta_cp={table:[[-90,20],[0,0],[90,20],[360,9]],unit:deg}", "0 at 0 but 9 at 360"),
+        ("delta_cp={value:400,sigma:30,unit:deg}", "Take whole turns off"),
+        ("r={value:0.03,sigma:0.01,truncated:true}", "is not a mass"),
+        ("m1={value:-1,sigma:0.1,squared:true}", "five errors below zero"),
+        ("m1={value:0,sigma:0.1,squared:true,truncated:false}", "always cut"),
+        ("m1={upper:0.1,squared:true}", "exactly one"),
+        ("m1={value:1,sigma:0.5,table:[[0,1],[1,0],[2,1]]}", "which its table does not give"),
+        ("m1=null data.dm2_3l={value:2.5e-3,sigma:0.02}", "dm2_3l.sigma: 0.02 is over a quarter"),
+        ("m1=null data.dm2_3l={value:2.5,sigma:0.02}", "dm2_3l.value=2.5 must be in eV²"),
+        ("m1=null data.dm2_3l={value:2.5e-3,plus:2e-5}", "both plus and minus"),
+        ("m1=null data=pdg_leptons data.dm2_3l.sigma=2e-5", "dm2_3l.value is missing"),
         ("delta_cp={upper:1}", "Give a range"),
         ("delta_cp.value=3.5 data=nufit61", "looks like radians"),
         ("sum_m={upper:0.1,cl:95}", "such as 0.95"),

@@ -65,7 +65,7 @@ def test_tables_of_gaussians_with_the_offset_counted_once(offsets, write):
         peak = -np.log(sigmas * math.sqrt(math.tau)).sum() - offset / 2
         assert log_l(likelihood, best) == pytest.approx(peak, abs=0.005)
         assert likelihood.curves["r"].plus == pytest.approx(sigma_r, rel=0.02)
-        assert likelihood.dm2_3l == 2.5e-3
+        assert (likelihood.dm2_3l, likelihood.dm2_3l_error) == (2.5e-3, 2e-5)
 
 
 def test_a_wider_scale_keeps_more_likelihood(write):
@@ -140,20 +140,25 @@ def test_releases_are_normalised(version):
     assert -6 < log_area(found["inverted"]) < -2
 
 
+def test_the_presets_delta_has_nufits_shoulder():
+    curve = resolve(["data=nufit61"]).data.likelihoods["normal"].curves["delta_cp"]
+    assert curve.chi2(np.radians([300, 330, 0])) == pytest.approx([3.3, 4.2, 8.1], abs=0.07)
+
+
 @needs_releases
 @pytest.mark.parametrize(("preset", "version"), [("nufit60", "v60"), ("nufit61", "v61")])
 def test_presets_follow_the_tables(preset, version):
     presets = resolve([f"data={preset}"]).data.likelihoods
     for ordering, table in tables(*RELEASES.glob(f"{version}-*")).likelihoods.items():
         assert presets[ordering].dm2_3l == table.dm2_3l
-        assert log_area(presets[ordering]) == pytest.approx(log_area(table), abs=0.15)
+        assert presets[ordering].dm2_3l_error == pytest.approx(table.dm2_3l_error, rel=0.03)
+        # The difference in log L with every observable at its worst point within 3σ.
+        low = high = presets[ordering].log_constant - table.log_constant
         for name, curve in table.curves.items():
-            ours = presets[ordering].curves[name]
-            assert ours.best == pytest.approx(curve.best, abs=0.1 * curve.plus)
-            assert (ours.minus, ours.plus) == pytest.approx((curve.minus, curve.plus), rel=0.1)
-        x = np.linspace(0.35, 0.65, 601)
-        octants = [
-            np.exp(-s.curves["sin2_theta23"].chi2(x) / 2) for s in (presets[ordering], table)
-        ]
-        upper = [shape[300:].sum() / shape.sum() for shape in octants]
-        assert upper[0] == pytest.approx(upper[1], abs=0.03)
+            reach = math.pi if curve.periodic else 20 * curve.plus
+            x = curve.best + np.linspace(-reach, reach, 4001)
+            chi2 = curve.chi2(x)
+            gap = (chi2 - presets[ordering].curves[name].chi2(x)) / 2
+            low, high = low + gap[chi2 < 9].min(), high + gap[chi2 < 9].max()
+            assert np.abs(gap[chi2 < 49]).max() < 0.03
+        assert max(-low, high) < 0.05

@@ -1,4 +1,7 @@
+import re
+
 import numpy as np
+import pytest
 
 from u1pymc.config.compose import resolve
 from u1pymc.physics.charges import effective, powers
@@ -15,6 +18,13 @@ def test_the_textures_of_eq_8():
     assert "Y_ν ε^4 ε^3 ε^2 ε^3 ε^2 ε ε^2 ε 1" in text
     assert "r 0.0303 ± 0.0011" in text
     assert "arXiv:1209.3023" in text
+
+
+def test_a_table_shows_its_other_octant():
+    text = shown("data=nufit61 ordering=both")
+    others = np.array(re.findall(r"and (\S+) at Δχ² = (\S+)", text), float)
+    assert others[:, 0] == pytest.approx([0.550, 0.472], abs=0.002)
+    assert others[:, 1] == pytest.approx([0.76, 1.75], abs=0.03)
 
 
 def test_negative_powers():

@@ -100,6 +100,39 @@ def test_data_inheritance(write):
     assert len(data.references) == 3
 
 
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("measurements:\n  r:\n  m1: {upper: 1}", "measurements.r"),
+        ("measurements: {r: null}", "measurements.r"),
+        ("measurements: {r: []}", "measurements.r"),
+        ("defaults: [paper]\nmeasurements: {delta_cp: null}", "measurements.delta_cp"),
+        ("defaults: [_self_, paper]\nmeasurements: {r: null}", "measurements.r"),
+        ("normal: {measurements: {r: }}", "normal.measurements.r"),
+        ("measurements: {m1: {upper: 1, cl: }}", "measurements.m1.cl"),
+        ("measurements: {m1: [{upper: 1, unit: }]}", "measurements.m1.unit"),
+        ("measurements: {}\ndm2_3l:", "dm2_3l"),
+        ("dm2_3l: {value: 2e-3, sigma: }", "dm2_3l.sigma"),
+        ("defaults: [paper]\nbounds:", "bounds"),
+        ("defaults: [nufit61]\ndm2_3l:", "dm2_3l"),
+        ("inverted:\n  offset:", "inverted.offset"),
+    ],
+)
+def test_an_empty_key_that_removes_nothing_is_refused(text, key, write):
+    write("conf/data/mine.yaml", text)
+    with pytest.raises(InputError, match=rf"^conf/data/mine\.yaml: data\.{key} is empty"):
+        resolve(["data=mine"])
+
+
+def test_null_removes_what_any_parent_has(write):
+    write("conf/data/base.yaml", "defaults: [nufit61]\nbounds: [desi]\nreference:")
+    write("conf/data/mine.yaml", "defaults: [base]\nbounds: null\nmeasurements: {delta_cp: null}")
+    write("models/Mine.yaml", MINE + "data: {name: mine, measurements: {mmu_over_me: }}")
+    spec = resolve(["model=Mine", "data.measurements.r=null", "data.measurements.m1=null"])
+    kept = ["sin2_theta12", "sin2_theta23", "sin2_theta13", "mtau_over_me"]
+    assert [list(side.curves) for side in spec.data.likelihoods.values()] == [kept, kept]
+
+
 def test_a_circle_of_parents(write):
     write("models/One.yaml", "defaults: [Two]")
     write("models/Two.yaml", "defaults: [One]")
@@ -123,6 +156,12 @@ ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" f
         (MINE.replace("6", ".nan"), "must be a number"),
         (MINE + "priors: {eps0: 1}", "Did you mean prior?"),
         (MINE + "prior: {lambda: true}", "prior.lambda=true"),
+        (MINE + "data:", "data is empty"),
+        (MINE + "mechanism:", "model.mechanism is empty"),
+        (MINE + "prior:\n  epsilon:", "prior.epsilon is empty"),
+        (MINE + "prior:\n  charges:", "prior.charges is empty"),
+        (MINE + "data: {name: nufit61, measurements: {sin2_theta23: {sigma: 1}}}", "the whole"),
+        (MINE + "data: {name: nufit61, measurements: {delta_cp: {sigma: 0.3}}}", "radians"),
         (MINE + "data: papr", "Did you mean paper?"),
         (MINE + "data: {measurements: {r: {value: 1, sigma: 0}}}", "sigma=0"),
         (MINE + "label: !!python/object/apply:os.getcwd []", "line 4"),

@@ -1,35 +1,45 @@
 """A data set as users write it."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_serializer, model_validator
 
-from u1pymc.config.fields import Section, Text, Texts, check_keys, finite, listed
-from u1pymc.config.library import SHIPPED, suggest
-from u1pymc.config.measurements import Measurement, Offset
+from u1pymc.config.bounds import bound_names
+from u1pymc.config.fields import KeyProblem, Section, Text, Texts, check_keys, finite, listed
+from u1pymc.config.measurements import Measurement, Offset, Peak
 from u1pymc.config.observables import OBSERVABLES
-from u1pymc.config.reading import read_yaml
 
 
-def published_bounds() -> dict[str, Any]:
-    """Read the bounds that `data.bounds` can name."""
-    return read_yaml(SHIPPED / "conf/bounds.yaml")
-
-
-def _bounds(value: Any) -> list[str]:
-    known = published_bounds()
-    names = {str(name).casefold().replace("-", "_") for name in listed(value)} - {"none"}
-    for name in names - set(known):
-        raise ValueError(f"names no published bound. {suggest(name, known)}")
-    if sum(name.startswith("kamland_zen") for name in names) > 1:
-        raise ValueError("counts KamLAND-Zen twice. Keep one")
-    return sorted(names)
-
-
-def _splitting(value: Any) -> float:
+def _size(value: Any) -> float:
     if not 1e-5 <= (size := abs(finite(value))) <= 0.1:
         raise ValueError("must be in eV², from 1e-5 to 0.1 in size, such as 2.5e-3")
     return size
+
+
+class Scale(Peak):
+    """|Δm²3l| in eV², with or without an error."""
+
+    value: Annotated[float, BeforeValidator(_size)]
+
+    @property
+    def error(self) -> float:
+        """The mean of the two errors, or zero if there are none."""
+        return sum(self.errors()[1:]) / 2 if self.sigma or self.plus or self.minus else 0.0
+
+    @model_validator(mode="after")
+    def _small_error(self) -> Self:
+        if self.error > self.value / 4:
+            problem = f"{self.error:g} is over a quarter of the value. Give it in eV², as in 2e-5"
+            raise KeyProblem("sigma" if self.sigma else "plus", problem)
+        return self
+
+    @model_serializer
+    def _as_typed(self) -> Any:
+        return {key: value for key, value in self if value} if self.error else self.value
+
+
+def _scale(given: Any) -> Any:
+    return given if isinstance(given, dict) else {"value": _size(given)}
 
 
 def _observed(given: Any) -> dict[str, Any]:
@@ -39,7 +49,7 @@ def _observed(given: Any) -> dict[str, Any]:
     return {name: listed(given[name]) for name in OBSERVABLES if given.get(name) not in (None, [])}
 
 
-Splitting = Annotated[float, BeforeValidator(_splitting)]
+Splitting = Annotated[Scale, BeforeValidator(_scale)]
 Several = Annotated[list[Measurement], Field(max_length=20)]
 Measurements = Annotated[dict[str, Several], BeforeValidator(_observed)]
 
@@ -61,5 +71,5 @@ class DataSet(Section):
     measurements: Measurements = Field({})
     normal: OrderingData = Field({}, validate_default=True)  # type: ignore[assignment]
     inverted: OrderingData = Field({}, validate_default=True)  # type: ignore[assignment]
-    bounds: Annotated[list[str], BeforeValidator(_bounds)] = Field([])
+    bounds: Annotated[list[str], BeforeValidator(bound_names)] = Field([])
     files: Texts = Field([])

@@ -80,6 +80,16 @@ def minima(peaks: Sequence[Sequence[float]], periodic: bool = False) -> Density:
     return _normalised(found[0])
 
 
+def truncated(best: float, minus: float, plus: float, power: int) -> Density:
+    """A two-piece Gaussian in a power of a mass, normalised over the mass from zero up."""
+    parabola = Curve.gaussian(best, minus, plus)
+    ends = np.maximum([best - 3 * REACH * minus, best + 3 * REACH * plus], 0)
+    low, high = ends ** (1 / power)
+    probes = np.linspace(low, high, 997)
+    walls = bool(low == 0), False
+    return _normalised(fit(lambda x: parabola.chi2(x**power), low, high, probes, walls)[0])
+
+
 def _with_tails(x: Array, y: Array) -> Function:
     """Interpolate, and go on past each end along the parabola from the lowest point."""
     inside, k = interpolate(x, y), int(np.argmin(y))

@@ -127,6 +127,13 @@ def fit_period(chi2: Function, probes: Array) -> tuple[Curve, float]:
     ), lowest
 
 
+def quantile(curve: Curve, level: float) -> float:
+    """Find the value below which a fitted curve has this share of its likelihood."""
+    edges = curve.start + curve.step * np.linspace(0, len(curve.pieces) - 2, 20_001)
+    below = np.cumsum(np.exp(-curve.chi2((edges[1:] + edges[:-1]) / 2) / 2))
+    return float(np.interp(level * below[-1], below, edges[1:]))
+
+
 def log_area(curve: Curve) -> float:
     """Integrate exp(-Δχ²/2) over the knots of a fitted curve, or over its period."""
     nodes, weights = np.polynomial.legendre.leggauss(6)

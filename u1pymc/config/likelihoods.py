@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from u1pymc.config import densities, nufit
-from u1pymc.config.datasets import DataSet, OrderingData, published_bounds
+from u1pymc.config.bounds import with_bound
+from u1pymc.config.datasets import DataSet, OrderingData, Scale
 from u1pymc.config.measurements import Measurement
 from u1pymc.config.observables import OBSERVABLES
 from u1pymc.config.spec import Data, Likelihood, Ordering
@@ -22,25 +23,22 @@ class _Side(NamedTuple):
     """The data under one ordering."""
 
     terms: dict[str, Term]
-    dm2_3l: float
+    dm2_3l: Scale
     offset: float
     scale_chi2: float
     """The minimum taken out of a table of r whose scale was integrated over."""
 
     def words(self) -> dict[str, str]:
         described = {name: term.words for name, term in self.terms.items()}
-        return described | {"dm2_3l": f"{figure(self.dm2_3l)} eV²", "offset": figure(self.offset)}
+        scale = " ± ".join(figure(x) for x in (self.dm2_3l.value, self.dm2_3l.error) if x)
+        return described | {"dm2_3l": f"{scale} eV²", "offset": figure(self.offset)}
 
 
 def measured(data: DataSet, ordering: Ordering) -> Measured:
     """Collect the measurements under one ordering, with the published bounds."""
     found = data.measurements | getattr(data, ordering).measurements
-    known = published_bounds() if data.bounds else {}
     for bound in data.bounds:
-        for name, given in known[bound].items():
-            added, present = Measurement.model_validate(given), found.get(name, [])
-            if (added.upper, added.cl) not in [(other.upper, other.cl) for other in present]:
-                found[name] = [*present, added]
+        found = with_bound(found, bound)
     return {name: found[name] for name in OBSERVABLES if name in found}
 
 
@@ -59,7 +57,7 @@ def _term(name: str, measurements: list[Measurement], fit: nufit.Fit | None) -> 
 
 def _side(data: DataSet, own: OrderingData, found: Measured, fit: nufit.Fit | None) -> _Side:
     terms = {name: _term(name, measurements, fit) for name, measurements in found.items()}
-    dm2_3l = own.dm2_3l or data.dm2_3l or (fit.dm2_3l if fit else DEFAULT_DM2_3L)
+    dm2_3l = own.dm2_3l or data.dm2_3l or (fit.dm2_3l if fit else Scale(value=DEFAULT_DM2_3L))
     offset = own.offset if own.offset is not None else fit.offset if fit else 0.0
     has_ratio = any(measurement.source for measurement in found.get("r", []))
     return _Side(terms, dm2_3l, offset, float(fit.ratio[:, 1].min()) if fit and has_ratio else 0.0)
@@ -71,7 +69,7 @@ def _likelihood(side: _Side, best: _Side) -> Likelihood:
     lost = sum(t.density.tension for t in side.terms.values())
     chi2 = side.offset + side.scale_chi2 - best.scale_chi2 + lost
     curves = {name: term.density.curve for name, term in side.terms.items()}
-    return Likelihood(curves, constant - chi2 / 2, side.dm2_3l)
+    return Likelihood(curves, constant - chi2 / 2, side.dm2_3l.value, side.dm2_3l.error)
 
 
 def _describe(sides: dict[Ordering, _Side]) -> dict[str, str]:

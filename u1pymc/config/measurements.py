@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from u1pymc.config.fields import KeyProblem, Number, Section, Text, Texts, finite, one_of, within
 
 KINDS = {
-    "value": ("value", "sigma", "plus", "minus"),
+    "value": ("value", "sigma", "plus", "minus", "truncated", "squared"),
     "minima": ("minima",),
     "upper": ("upper", "cl"),
     "range": ("range",),
@@ -79,8 +79,10 @@ class Minimum(Peak):
 
 
 class Measurement(Peak):
-    """A measurement of any one kind."""
+    """A measurement of any one kind. A table may also quote its best value and errors."""
 
+    truncated: bool | None = None
+    squared: bool | None = None
     minima: list[Minimum] | None = Field(None, min_length=1, max_length=20)
     upper: Positive | None = None
     cl: Annotated[float, BeforeValidator(_level)] | None = None
@@ -95,12 +97,16 @@ class Measurement(Peak):
     def _one_kind(self) -> Self:
         given = set(self.model_dump(by_alias=True, exclude_none=True))
         kinds = [kind for kind, keys in KINDS.items() if given & set(keys)]
+        if kinds == ["value", "table"] and not (self.truncated or self.squared):
+            kinds.pop()
         if len(kinds) != 1:
             raise ValueError(f"must have exactly one of {', '.join(KINDS)}, with its own keys")
         if kinds == ["value"]:
             self.errors()
         elif kinds[0] not in given:
             raise KeyProblem(kinds[0], "missing. Give the whole measurement: {upper:...,cl:...}")
+        if self.squared and self.truncated is False:
+            raise KeyProblem("truncated", "a squared mass is always cut at zero. Remove this key")
         if self.range and self.range[0] >= self.range[1]:
             raise KeyProblem("range", f"{list(self.range)} must rise, as in [low,high]")
         return self

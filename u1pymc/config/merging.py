@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from u1pymc.config.blanks import filled, observables
 from u1pymc.config.fields import is_number, listed, number
 from u1pymc.config.layers import Layer
 from u1pymc.config.measurements import KINDS
@@ -17,7 +18,8 @@ Tree = dict[str, Any]
 
 
 def _kind(measurement: Tree) -> str | None:
-    return next((kind for kind, keys in KINDS.items() if set(keys) & set(measurement)), None)
+    given = {key for key, value in measurement.items() if value is not None}
+    return next((kind for kind, keys in KINDS.items() if given & set(keys)), None)
 
 
 def _check_unit(name: str, old: Tree, new: Tree) -> None:
@@ -33,7 +35,10 @@ def _check_unit(name: str, old: Tree, new: Tree) -> None:
 
 
 def _measurement(name: str, old: Any, new: Any) -> Any:
-    """A whole measurement, or one of another kind, replaces the old. A part of one edits it."""
+    """A whole measurement, or one of another kind, replaces the old. A part of one edits it.
+
+    A table gives way to the value and errors that it quotes, once one of them is edited.
+    """
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return new
     kind = _kind(new)
@@ -41,6 +46,8 @@ def _measurement(name: str, old: Any, new: Any) -> Any:
     if (whole and not isinstance(new, Edit)) or kind not in (None, _kind(old)):
         return new
     _check_unit(name, old, new)
+    if kind == "value":
+        old = {key: value for key, value in old.items() if key != "table"}
     if "sigma" in new:
         old = {key: value for key, value in old.items() if key not in ("plus", "minus")}
     elif "sigma" in old and {"plus", "minus"} & set(new):
@@ -51,6 +58,8 @@ def _measurement(name: str, old: Any, new: Any) -> Any:
 def _merge(old: Any, new: Any, key: str = "") -> Any:
     if key in OBSERVABLES:
         return _measurement(key, old, new)
+    if key == "dm2_3l":
+        return _measurement(key, {"value": old} if is_number(old) else old, new)
     if key == "reference" and old and new:
         return [*listed(old), *listed(new)]
     if isinstance(old, list) and isinstance(new, Edit):
@@ -67,6 +76,10 @@ def _spread(data: Any) -> Iterator[Any]:
         both = {key: data[key] for key in ("dm2_3l", "measurements") if key in data}
         yield dict.fromkeys(ORDERINGS, both)
         yield {key: value for key, value in data.items() if key not in both}
+        # Beside a shared scale, null under an ordering means that it has none of its own.
+        for name in ORDERINGS if "dm2_3l" in both else ():
+            if isinstance(own := data.get(name), dict) and own.get("dm2_3l") is None:
+                yield {name: {"dm2_3l": both["dm2_3l"]}}
     elif data is not None:
         yield data
 
@@ -89,20 +102,22 @@ def _gather(data: Tree) -> Tree:
     return data
 
 
-def _filled(tree: Any) -> Any:
-    """Drop the headings that a file leaves empty, so that they erase nothing."""
-    if not isinstance(tree, dict):
-        return tree
-    headings = ("prior", "sampler", "scan", "charges", "measurements", *ORDERINGS)
-    return {k: _filled(v) for k, v in tree.items() if v is not None or k not in headings}
+def _overlay(tree: Tree, content: Tree) -> Tree:
+    data = tree["data"]
+    for step in _spread(content.get("data")):
+        data = _merge(data, step)
+    return _merge(tree, content | {"data": None}) | {"data": data}
 
 
 def merge(layers: Iterable[Layer]) -> Tree:
     """Merge layers, later over earlier. A change to a measurement reaches both orderings."""
     tree: Tree = {"data": {}}
+    inherited: set[str] = set()
     for layer in layers:
-        content = _filled(layer.content) if layer.path else dict(layer.content)
-        for step in _spread(content.pop("data", None)):
-            tree["data"] = _merge(tree["data"], step)
-        tree = _merge(tree, content)
+        try:
+            content = filled(layer.content, inherited) if layer.path else layer.content
+            tree = _overlay(tree, content)
+        except InputError as error:
+            raise InputError(f"{layer.path}: {error}" if layer.path else str(error)) from None
+        inherited |= observables(content)
     return tree | {"data": _gather(tree["data"])} if isinstance(tree["data"], dict) else tree

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from u1pymc.config import densities, tables, terms
+from u1pymc.config.datasets import Scale
 from u1pymc.config.grids import Array
 from u1pymc.config.reading import MB, read_bytes
 from u1pymc.errors import InputError
@@ -49,9 +50,10 @@ class Fit:
         return densities.table(*rows.T).curve
 
     @property
-    def dm2_3l(self) -> float:
-        """The best |Δm²3l| in eV²."""
-        return float(f"{self._scale.best:.4g}")
+    def dm2_3l(self) -> Scale:
+        """The best |Δm²3l| in eV², with its error."""
+        best, error = self._scale.best, (self._scale.minus + self._scale.plus) / 2
+        return Scale.model_validate({"value": f"{best:.4g}", "sigma": f"{error:.3g}"})
 
     @cached_property
     def ratio(self) -> Array:

@@ -37,11 +37,15 @@ def read_text(path: Path, limit: int) -> str:
 
 
 class _Loader(yaml.SafeLoader):
-    """Leaves scalars as text for the schema, since YAML 1.1 reads `010` as 8 and `NO` as false."""
+    """Leaves scalars as text for the schema, since YAML 1.1 reads `010` as 8 and `NO` as false.
+
+    A key left empty gets empty text, which tells it from a deliberate `null`.
+    """
 
     yaml_implicit_resolvers: ClassVar = {  # type: ignore[misc]
         first: [(tag, form) for tag, form in resolvers if tag.endswith((":null", ":merge"))]
         for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+        if first
     }
 
 
@@ -91,6 +95,6 @@ def read_yaml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is nested too deeply. Flatten it.") from None
     except (yaml.YAMLError, ValueError, KeyError) as error:
         raise InputError(f"{path} is not usable YAML: {str(error).splitlines()[0]}.") from None
-    if not isinstance(content, dict | None):
+    if content and not isinstance(content, dict):
         raise InputError(f"{path} must hold `key: value` lines, with a space after each colon.")
     return content or {}

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from u1pymc.config import densities, tables
+from u1pymc.config.curve import Curve
 from u1pymc.config.densities import Density
-from u1pymc.config.grids import Array, interpolate
+from u1pymc.config.grids import Array, interpolate, quantile
 from u1pymc.config.measurements import UNITS, Measurement
 from u1pymc.config.observables import OBSERVABLES
 
@@ -88,6 +89,22 @@ def _peaks(scale: _Scale, given: Measurement) -> Term:
     return Term(densities.minima(peaks, scale.periodic), " or ".join(words))
 
 
+def _truncated(scale: _Scale, given: Measurement) -> Term:
+    if scale.observable.unit != "eV":
+        raise ValueError("is not a mass, so it cannot be truncated or squared. Remove that key")
+    power = 2 if given.squared else 1
+    value, minus, plus = given.errors()
+    if value < -5 * plus:
+        raise ValueError(f"has {value:g}, which is over five errors below zero. Correct it")
+    peak = scale.peak(*(x * scale.factor ** (power - 1) for x in (value, minus, plus)))
+    density = densities.truncated(*peak, power)
+    words = ("square {}²" if given.squared else "{}").format(scale.show_peak(*peak))
+    words += ", cut at zero"
+    if density.curve.best == density.curve.minus:
+        words = f"< {quantile(density.curve, 0.95):.3g} eV at 95% ({words})"
+    return Term(density, words)
+
+
 def _range(scale: _Scale, low: float, high: float) -> Term:
     if scale.periodic and high - low > math.tau * (1 + 1e-9):
         raise ValueError("has a range of over a turn. Narrow it")
@@ -137,6 +154,17 @@ def _table(scale: _Scale, rows: Array) -> Term:
     return Term(density, f"table {digest}: {best:.4g} +{plus:.2g} -{minus:.2g}{scale.suffix}")
 
 
+def _check_quoted(scale: _Scale, curve: Curve, given: Measurement) -> None:
+    """Refuse a value or errors that the table beside them would silently overrule."""
+    best, minus, plus = scale.peak(*given.errors())
+    misses = np.sqrt(np.abs(curve.chi2([best - minus, best, best + plus]))) - [1, 0, 1]
+    if np.abs(misses).max() > 0.1:
+        raise ValueError(
+            f"quotes {scale.show_peak(best, minus, plus)}, which its table does not give. "
+            "Remove the table, or the value and its errors"
+        )
+
+
 def tabulated(name: str, rows: Array, unit: str | None = None) -> Term:
     """Build the likelihood of a table."""
     return _table(_Scale(name, unit), rows)
@@ -151,7 +179,10 @@ def term(name: str, given: Measurement) -> Term:
         low, high = given.range
         return _range(scale, scale.place(low, scale.observable.low), scale.place(high))
     if given.table is not None:
-        return _table(scale, np.array(given.table).reshape(-1, 2))
+        found = _table(scale, np.array(given.table).reshape(-1, 2))
+        if given.value is not None:
+            _check_quoted(scale, found.density.curve, given)
+        return found
     if given.file is not None:
         return _table(scale, tables.read_rows(Path(os.path.expanduser(given.file))))
-    return _peaks(scale, given)
+    return (_truncated if given.truncated or given.squared else _peaks)(scale, given)
