@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from u1pymc.errors import InputError
+from u1pymc.results.corrections import superseded
 from u1pymc.results.identity import code_digest
 from u1pymc.results.reading import Header, Source, is_path, parse_header, read_attrs, read_header
 
@@ -14,7 +15,8 @@ from u1pymc.results.reading import Header, Source, is_path, parse_header, read_a
 def gather(results: Any) -> tuple[list[Header], list[str]]:
     """Read the headers of a dict, list, folder or single result, with notes on files left out.
 
-    A dict's keys replace the models' names.
+    A dict's keys replace the models' names. Where results from before and after a correction of
+    the shipped data meet, a note says so, and the older ones' data are renamed.
     """
     if is_path(results) or hasattr(results, "attrs"):
         results = [results]
@@ -31,7 +33,12 @@ def gather(results: Any) -> tuple[list[Header], list[str]]:
         runs = list({run.run_hash: run for run in runs}.values())
     if not runs:
         raise InputError("There is nothing to compare. Give result files, or a folder of them.")
-    return runs, notes
+    old = {run.run_hash for _, before in superseded(runs) for run in before}
+    notes += _corrections(runs)
+    return [
+        replace(run, data=f"{run.data} (before correction)") if run.run_hash in old else run
+        for run in runs
+    ], notes
 
 
 def lone_scan(results: Any) -> Source | None:
@@ -68,7 +75,22 @@ def different_data(first: Header, second: Header, remedy: str) -> InputError:
     """Build the refusal to set evidences from different data against each other."""
     one, other = (f"{run.path or run.model} (data={run.data})" for run in (first, second))
     opening = f"Evidences from different data cannot be compared. {one} and {other} differ in:"
-    return InputError("\n".join([opening, *data_differences(first, second), remedy]))
+    remedies = _corrections([first, second]) or [remedy]
+    return InputError("\n".join([opening, *data_differences(first, second), *remedies]))
+
+
+def _corrections(runs: Sequence[Header]) -> list[str]:
+    """Explain why results of one preset or bound have different data."""
+    return [
+        f"The {correction.subject} was corrected after {_names(old)} ran: {correction.change}. "
+        "Run again, and leave the older results out."
+        for correction, old in superseded(runs)
+    ]
+
+
+def _names(runs: Sequence[Header]) -> str:
+    names = [Path(run.path).name or run.model for run in runs]
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
 
 
 def _files(folder: Path) -> list[Path]:
@@ -82,9 +104,9 @@ def _read_folder(folder: Path, notes: list[str]) -> list[Header]:
         raise InputError(f"{folder} holds no run's result (.nc). Give a folder that does.")
     current = _newest(runs)
     kept = {run.run_hash for run in current}
-    stale = [Path(run.path).name for run in runs if run.run_hash not in kept]
+    stale = [run for run in runs if run.run_hash not in kept]
     if stale:
-        names = ", ".join(stale[:3]) + (f" and {len(stale) - 3} more" if stale[3:] else "")
+        names = _names(stale)
         notes.append(f"Left out, since {folder} holds newer results of the same runs: {names}.")
     return current
 
