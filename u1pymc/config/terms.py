@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from u1pymc.config import densities, tables
+from u1pymc.config.curve import Curve
 from u1pymc.config.densities import Density
-from u1pymc.config.grids import Array
+from u1pymc.config.grids import Array, interpolate, quantile
 from u1pymc.config.measurements import UNITS, Measurement
 from u1pymc.config.observables import OBSERVABLES
 
@@ -47,7 +48,8 @@ class _Scale:
         x = value * self.factor
         if self.periodic:
             if abs(x) > 1.01 * math.tau:
-                raise ValueError(f"has {value:g}, which is over a turn. For degrees, add unit: deg")
+                remedy = "Take whole turns off" if self.factor < 1 else "For degrees, add unit: deg"
+                raise ValueError(f"has {value:g}, which is over a turn. {remedy}")
         elif self.name.startswith("sin2") and 1 < x <= 90:
             sin2 = math.sin(math.radians(x)) ** 2
             raise ValueError(f"has {x:g}, which is above 1. If in degrees, its sin² is {sin2:.4g}")
@@ -87,6 +89,22 @@ def _peaks(scale: _Scale, given: Measurement) -> Term:
     return Term(densities.minima(peaks, scale.periodic), " or ".join(words))
 
 
+def _truncated(scale: _Scale, given: Measurement) -> Term:
+    if scale.observable.unit != "eV":
+        raise ValueError("is not a mass, so it cannot be truncated or squared. Remove that key")
+    power = 2 if given.squared else 1
+    value, minus, plus = given.errors()
+    if value < -5 * plus:
+        raise ValueError(f"has {value:g}, which is over five errors below zero. Correct it")
+    peak = scale.peak(*(x * scale.factor ** (power - 1) for x in (value, minus, plus)))
+    density = densities.truncated(*peak, power)
+    words = ("square {}²" if given.squared else "{}").format(scale.show_peak(*peak))
+    words += ", cut at zero"
+    if density.curve.best == density.curve.minus:
+        words = f"< {quantile(density.curve, 0.95):.3g} eV at 95% ({words})"
+    return Term(density, words)
+
+
 def _range(scale: _Scale, low: float, high: float) -> Term:
     if scale.periodic and high - low > math.tau * (1 + 1e-9):
         raise ValueError("has a range of over a turn. Narrow it")
@@ -104,17 +122,47 @@ def _limit(scale: _Scale, upper: float, level: float | None) -> Term:
     return Term(densities.limit(upper, level), words)
 
 
+def _one_turn(scale: _Scale, rows: Array) -> Array:
+    """Keep the first turn of a phase's table, which any later rows must repeat."""
+    values, chi2 = rows.T
+    turn = math.tau / scale.factor
+    first = values - values[0] <= 1.001 * turn
+    if first.all():
+        return rows
+    if not scale.stated or first.sum() < 3:
+        remedy = "Check its unit" if scale.stated else "Add unit: deg, or unit: rad"
+        raise ValueError(f"has a table of over a turn. {remedy}")
+    twins = (values - values[0]) % turn + values[0]
+    expected = interpolate(values, chi2)(twins)
+    for k in np.flatnonzero(np.abs(chi2 - expected) > 0.5 + 0.1 * (chi2 - chi2.min())):
+        raise ValueError(
+            f"has Δχ² = {expected[k]:.3g} at {twins[k]:g} but {chi2[k]:.3g} at {values[k]:g}, "
+            "which is the same phase. Keep the rows of one turn"
+        )
+    return rows[first]
+
+
 def _table(scale: _Scale, rows: Array) -> Term:
-    values, chi2 = tables.ordered(rows).T
+    rows = tables.ordered(rows)
+    values, chi2 = (_one_turn(scale, rows) if scale.periodic else rows).T
     x = values * scale.factor
     scale.place(values[np.argmin(chi2)], math.inf if scale.observable.unit == "eV" else 0)
-    if scale.periodic and x[-1] - x[0] > 1.001 * math.tau:
-        raise ValueError("has a table of over a turn. For degrees, add unit: deg")
     density = densities.table(x, chi2, scale.periodic)
     numbers = " ".join(f"{value:.10g}" for value in (*x, *(chi2 - chi2.min())))
     digest = hashlib.sha256(numbers.encode()).hexdigest()[:10]
     best, minus, plus = (getattr(density.curve, k) * scale.shown for k in ("best", "minus", "plus"))
     return Term(density, f"table {digest}: {best:.4g} +{plus:.2g} -{minus:.2g}{scale.suffix}")
+
+
+def _check_quoted(scale: _Scale, curve: Curve, given: Measurement) -> None:
+    """Refuse a value or errors that the table beside them would silently overrule."""
+    best, minus, plus = scale.peak(*given.errors())
+    misses = np.sqrt(np.abs(curve.chi2([best - minus, best, best + plus]))) - [1, 0, 1]
+    if np.abs(misses).max() > 0.1:
+        raise ValueError(
+            f"quotes {scale.show_peak(best, minus, plus)}, which its table does not give. "
+            "Remove the table, or the value and its errors"
+        )
 
 
 def tabulated(name: str, rows: Array, unit: str | None = None) -> Term:
@@ -131,7 +179,10 @@ def term(name: str, given: Measurement) -> Term:
         low, high = given.range
         return _range(scale, scale.place(low, scale.observable.low), scale.place(high))
     if given.table is not None:
-        return _table(scale, np.array(given.table).reshape(-1, 2))
+        found = _table(scale, np.array(given.table).reshape(-1, 2))
+        if given.value is not None:
+            _check_quoted(scale, found.density.curve, given)
+        return found
     if given.file is not None:
         return _table(scale, tables.read_rows(Path(os.path.expanduser(given.file))))
-    return _peaks(scale, given)
+    return (_truncated if given.truncated or given.squared else _peaks)(scale, given)
