@@ -10,9 +10,9 @@ from u1pymc.errors import InputError
 from u1pymc.version import __version__
 
 if TYPE_CHECKING:
+    from u1pymc.forecasts.forecasting import forecast, forecast_curve
     from u1pymc.model.builder import build_model
     from u1pymc.results.comparison import compare
-    from u1pymc.results.forecasts import forecast, forecast_curve
     from u1pymc.results.reading import load
     from u1pymc.running import run
     from u1pymc.scans.running import scan
@@ -39,8 +39,8 @@ _HOMES = {
     "BatchedKernel": "smc.kernel",
     "build_model": "model.builder",
     "compare": "results.comparison",
-    "forecast": "results.forecasts",
-    "forecast_curve": "results.forecasts",
+    "forecast": "forecasts.forecasting",
+    "forecast_curve": "forecasts.forecasting",
     "load": "results.reading",
     "run": "running",
     "sample": "smc.sampling",

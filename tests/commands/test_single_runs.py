@@ -145,7 +145,7 @@ def test_a_mistake_is_one_short_message(cli, arguments, message):
 def test_quick_commands_import_nothing_heavy(sampler):
     paths = [u1pymc.run(model).attrs["path"] for model in ("A", "H")]
     commands = [["--help"], ["show"], ["model=H"], ["-m", "model=A,H"], ["compare", "outputs"]]
-    commands += [["forecast", *paths, "sum_m=0.2"]]
+    commands += [["forecast", *paths, "r=0.25", "--sigma", "1"]]
     script = f"""
 import sys, u1pymc.cli
 assert not any(u1pymc.cli.main(command) for command in {commands})

@@ -113,11 +113,14 @@ def test_the_prior_predictive_counts_only_the_runs_ordering(files):
 
 
 def test_a_forecast_shows_numbers_and_bounds_apart(files):
-    pair, values = files.pick("hierarchy", "anarchy"), [0.061, 0.064, 0.09]
-    curve = u1pymc.forecast_curve(*pair, "sum_m", values)
-    numbers, bounds = plots.forecast(*pair, "sum_m", values).axes[0].lines[:2]
+    pair, values = list(map(u1pymc.load, files.pick("hierarchy", "anarchy"))), [61, 64, 90]
+    pair[0].attrs["config"] = "{}"  # With no run possible, the tail has only a bound.
+    curve = u1pymc.forecast_curve(*pair, "sum_m", values, sigma=5, unit="meV")
+    axes = plots.forecast(*pair, "sum_m", values, sigma=5, unit="meV").axes[0]
+    assert axes.get_xlabel().endswith("[meV]")
+    numbers, bounds = axes.lines[0], next(x for x in axes.lines if x.get_marker() == "v")
     np.testing.assert_array_equal(numbers.get_ydata(), curve["log_bayes_factor"])
-    assert (bounds.get_marker(), bounds.get_ydata()[-1]) == ("v", curve["upper"].iloc[-1])
+    assert bounds.get_ydata()[-1] == curve["upper"].iloc[-1]
 
 
 @pytest.mark.parametrize("name", ["bayes_factors", "epsilon", "posteriors", "prior_predictive"])

@@ -1,13 +1,23 @@
 """The Bayes factor of one result against another, after a future measurement."""
 
+import re
 from dataclasses import asdict
+from typing import NamedTuple
 
 from u1pymc.commands import Parser
-from u1pymc.config.fields import number
+from u1pymc.config.fields import is_number, number
 from u1pymc.errors import InputError
+from u1pymc.forecasts.forecasting import forecast
+from u1pymc.forecasts.measurement import unit_size
 from u1pymc.progress import say
-from u1pymc.results.forecasts import forecast
 from u1pymc.results.text import to_json
+
+
+class Quantity(NamedTuple):
+    """A number, and the unit that was written after it."""
+
+    number: float
+    unit: str | None
 
 
 def main(arguments: list[str]) -> int:
@@ -18,9 +28,12 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "measurement",
         metavar="OBSERVABLE=VALUE",
-        help="such as sum_m=0.10, in eV or radians; exact, unless an option says otherwise",
+        help="such as sum_m=0.10 or m_ee=15meV; exact, unless an option says otherwise",
     )
-    parser.add_argument("--sigma", type=number, help="the measurement's Gaussian error")
+    parser.add_argument("--sigma", type=quantity, help="the Gaussian error, such as 0.02 or 3meV")
+    parser.add_argument(
+        "--unit", help="of a bare number: eV (default) or meV, rad (default) or deg"
+    )
     parser.add_argument("--upper", action="store_true", help="VALUE is an upper limit")
     parser.add_argument("--cl", type=number, help="the limit's confidence; without it, a hard cut")
     parser.add_argument("--format", choices=("table", "json"), default="table")
@@ -29,20 +42,44 @@ def main(arguments: list[str]) -> int:
     )
     options = parser.parse_intermixed_args(arguments)
     name, _, text = options.measurement.replace("<", "=").partition("=")
+    name = name.strip()
     try:
-        value = number(text)
+        given = quantity(text)
     except ValueError:
         raise InputError(
-            f"{options.measurement!r} is no measurement. Write one such as sum_m=0.10."
+            f"{options.measurement!r} is no measurement. "
+            "Write one such as sum_m=0.10, m_ee=15meV or delta_cp=270deg."
         ) from None
+    unit = given.unit or options.unit or (options.sigma and options.sigma.unit)
+    sigma = options.sigma and _sigma(name, given, options.sigma, options.unit)
     upper = options.upper or "<" in options.measurement
     pair = options.model, options.reference
-    result = forecast(*pair, name.strip(), value, options.sigma, upper, options.cl)
+    result = forecast(*pair, name, given.number, sigma, upper, options.cl, unit)
     if options.plot:
         from u1pymc import plots
 
-        figure = plots.forecast(*pair, name.strip(), None, options.sigma, upper, options.cl, value)
+        figure = plots.forecast(*pair, name, None, sigma, upper, options.cl, given.number, unit)
         for path in plots.save(figure, options.plot):
             say(f"Plot: {path}")
     print(to_json(asdict(result), indent=2) if options.format == "json" else result)
     return 0
+
+
+def quantity(text: str) -> Quantity:
+    """Read a number that may end in a unit, such as 15meV or 270°."""
+    if is_number(text):
+        return Quantity(number(text), None)
+    digits, unit = re.split(r"(?=[a-zA-Z]*$)", text.strip().replace("°", "deg"), maxsplit=1)
+    return Quantity(number(digits), unit)
+
+
+def _sigma(name: str, value: Quantity, sigma: Quantity, default: str | None) -> float:
+    """Give the error in the value's unit. Refuse a bare number that could be in either of two."""
+    units = [given.unit or default for given in (value, sigma)]
+    sizes = [unit_size(name, unit) for unit in units]
+    if sizes[0] != sizes[1] and not all(units):
+        raise InputError(
+            f"Only one of {name}'s value and --sigma has a unit. "
+            f"Give both one, or write --unit {units[0] or units[1]}."
+        )
+    return sigma.number * (sizes[1] / sizes[0])

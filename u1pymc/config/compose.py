@@ -2,8 +2,8 @@
 
 import math
 import os
-from collections.abc import Sequence
-from dataclasses import fields
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +26,22 @@ def resolve(overrides: Sequence[str] = ()) -> Spec:
     """Compose and validate a run's config, with the working folder's models and data sets."""
     settings = [setting(line) for line in overrides if not is_hydra(line)]
     stack = _stack(settings)
+    spec, config = _build(merge(stack), stack)
+    unused = [
+        f"{key_of(line)} has no effect on a single run." for line in overrides if is_hydra(line)
+    ]
+    return replace(spec, notes=(*notes(settings, config, spec.model), *unused))
+
+
+def restore(config: Mapping[str, Any]) -> Spec:
+    """Build the spec whose `config` this is. No model's or data set's YAML file is read."""
+    return _build(config, [Layer({})])[0]
+
+
+def _build(tree: Mapping[str, Any], stack: Sequence[Layer]) -> tuple[Spec, schema.Config]:
+    """Validate a merged config. An error names the layer that it comes from."""
     try:
-        config = schema.Config.model_validate(merge(stack))
+        config = schema.Config.model_validate(tree)
     except ValidationError as error:
         path, message = explain(error)
         raise InputError(_origin(stack, path) + _misplaced(path, message)) from None
@@ -39,10 +53,7 @@ def resolve(overrides: Sequence[str] = ()) -> Spec:
         path = str(error).split()[0].rstrip(":").split(".")
         raise InputError(_origin(stack, path) + str(error)) from None
     _check_phases(model, data)
-    unused = [
-        f"{key_of(line)} has no effect on a single run." for line in overrides if is_hydra(line)
-    ]
-    return Spec(
+    spec = Spec(
         model=model,
         prior=Prior(**{field.name: getattr(config.prior, field.name) for field in fields(Prior)}),
         data=data,
@@ -53,8 +64,8 @@ def resolve(overrides: Sequence[str] = ()) -> Spec:
         output=_path(config.output),
         force=config.force,
         config=_canonical(config, model),
-        notes=(*notes(settings, config, model), *unused),
     )
+    return spec, config
 
 
 def _stack(settings: Sequence[Setting]) -> list[Layer]:
@@ -108,6 +119,10 @@ def _path(text: str | None) -> Path | None:
     return None if text is None else Path(os.path.expanduser(text))
 
 
+def _absolute(text: str) -> str:
+    return str(Path(os.path.expanduser(text)).absolute())
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _plain(inner) for key, inner in value.items()}
@@ -117,13 +132,18 @@ def _plain(value: Any) -> Any:
 
 
 def _canonical(config: schema.Config, model: Model) -> dict[str, Any]:
-    """Write the config as plain values, with each measurement as users would."""
+    """Write the config as plain values, with each measurement as users would.
+
+    The data's files get whole paths, so that it means the same from any folder.
+    """
     tree = config.model_dump(by_alias=True)
     tree["model"]["label"] = model.label
+    tree["data"]["files"] = [_absolute(file) for file in config.data.files]
     for name in ("", *ORDERINGS):
         section = getattr(config.data, name) if name else config.data
         written = (tree["data"][name] if name else tree["data"])["measurements"]
         for observable, several in section.measurements.items():
             dumps = [m.model_dump(by_alias=True, exclude_defaults=True) for m in several]
+            dumps = [d | {"file": _absolute(d["file"])} if "file" in d else d for d in dumps]
             written[observable] = dumps if len(dumps) > 1 else dumps[0]
     return _plain(tree)

@@ -155,7 +155,7 @@ def update(study: Study, observable: str, values: Sequence[float], upper: bool =
     pair = study.paths("Hprime", "Aprime")
     curve = u1pymc.forecast_curve(pair[0], pair[1], observable, values, upper=upper)
     row = curve.iloc[int(np.argmax(curve["log_update"].abs().to_numpy()))]
-    return Number(row.log_update, math.sqrt(row.log_bayes_factor_error**2 - row.current_error**2))
+    return Number(row.log_update, row.log_update_error)
 
 
 def _cut(models: Sequence[str], epsilon: float) -> list[str]:

@@ -10,12 +10,13 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from u1pymc.config.observables import OBSERVABLES
+from u1pymc.forecasts.forecasting import Pair, forecast_curve
+from u1pymc.forecasts.measurement import unit_size
 from u1pymc.plots.evidences import jeffreys_lines
 from u1pymc.plots.labels import axis_label
 from u1pymc.plots.predictions import phase_ticks
 from u1pymc.plots.runs import Run, curves
 from u1pymc.plots.style import COLOURS, COLUMN, Figure, legend, new_figure, styled
-from u1pymc.results import forecasts
 from u1pymc.results.reading import Source
 
 POINTS = 61
@@ -31,31 +32,34 @@ def forecast(
     upper: bool = False,
     cl: float | None = None,
     mark: float | None = None,
+    unit: str | None = None,
 ) -> Figure:
     """Plot `u1pymc.forecast_curve`, by default over the values that either model expects.
 
-    A bound is an arrowhead, and a value of which the draws tell nothing is left blank. `mark`
-    draws a vertical line at one value.
+    A bound is an arrowhead, and a value of which nothing is known is left blank. `mark` draws a
+    vertical line at one value. It is in `unit`, like the values, `sigma` and the axis.
     """
-    # This refuses an unknown observable, or results that cannot be compared, by name.
-    probe = OBSERVABLES[observable].low + 0.1 if observable in OBSERVABLES else 0
-    today = forecasts.forecast(model, reference, observable, probe, sigma, upper, cl)
-    runs = curves([model, reference])
+    today, size = Pair(model, reference, observable).current, unit_size(observable, unit)
+    runs, kind = curves([model, reference]), OBSERVABLES[observable]
     if values is None:
-        values = _values(runs, observable, sigma or 0, upper, mark)
-    curve = forecasts.forecast_curve(model, reference, observable, sorted(values), sigma, upper, cl)
+        ends = [] if mark is None else [mark * size]
+        values = _values(runs, observable, (sigma or 0) * size, upper, ends) / size
+        unit = unit or kind.unit
+    curve = forecast_curve(model, reference, observable, sorted(values), sigma, upper, cl, unit)
+    unit = unit or kind.unit
     figure = new_figure(COLUMN + 0.6, 3.2)
     axes = figure.add_subplot()
-    entries = _draw(axes, curve, _kind(observable, sigma, upper, cl))
-    entries.append((axes.axhline(today.current, color=COLOURS[1], linestyle=":"), "today"))
+    entries = _draw(axes, curve, _kind(unit, sigma, upper, cl))
+    entries.append((axes.axhline(today, color=COLOURS[1], linestyle=":"), "today"))
     if mark is not None:
-        axes.axvline(mark % math.tau if OBSERVABLES[observable].periodic else mark, c="k", lw=0.7)
+        axes.axvline(mark % (math.tau / size) if kind.periodic else mark, c="k", lw=0.7)
     low, high = axes.get_ylim()
-    axes.set_ylim(min(low, -0.3, today.current - 1), max(high, 0.3, today.current + 1))
-    axes.set_xlabel(("upper limit on " if upper else "measured ") + axis_label(observable))
+    axes.set_ylim(min(low, -0.3, today - 1), max(high, 0.3, today + 1))
+    label = axis_label(observable).replace(f"[{kind.unit}]", f"[{unit}]")
+    axes.set_xlabel(("upper limit on " if upper else "measured ") + label)
     axes.set_ylabel(rf"$\log\,\mathcal{{B}}$ of {runs[0].label} against {runs[-1].label}")
     axes.margins(x=0)
-    if OBSERVABLES[observable].periodic:
+    if unit == "rad":
         phase_ticks(axes)
     jeffreys_lines(axes.yaxis)
     legend(figure, entries)
@@ -63,22 +67,22 @@ def forecast(
 
 
 def _values(
-    runs: Sequence[Run], name: str, sigma: float, upper: bool, mark: float | None
+    runs: Sequence[Run], name: str, sigma: float, upper: bool, marks: list[float]
 ) -> NDArray:
     kind = OBSERVABLES[name]
     if kind.periodic:
         return np.linspace(0, math.tau, POINTS)
     ends = [end for run in runs for end in np.quantile(run.draws(name)[name], [0.005, 0.97])]
-    ends += [] if mark is None else [mark]
+    ends += marks
     low, high = min(ends) - sigma, max(max(ends) + sigma, min(ends) + 1e-3 * (max(ends) == 0))
     low = max(low, kind.low + 0.01 * (high - kind.low) * upper)
     return np.linspace(low, min(high + 0.03 * (high - low), kind.high), POINTS)
 
 
-def _kind(name: str, sigma: float | None, upper: bool, cl: float | None) -> str:
+def _kind(unit: str, sigma: float | None, upper: bool, cl: float | None) -> str:
     if upper:
         return f"limit at {100 * cl:g}% CL" if cl else "hard cut"
-    return f"error of {sigma:g} {OBSERVABLES[name].unit}".strip() if sigma else "exact measurement"
+    return f"error of {sigma:g} {unit}".strip() if sigma else "exact measurement"
 
 
 def _draw(axes: Axes, curve: Any, kind: str) -> list[tuple[Artist, str]]:

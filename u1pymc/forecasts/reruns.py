@@ -1,0 +1,65 @@
+"""A result's run again, from the config that it stores, with one more likelihood."""
+
+import json
+import math
+from dataclasses import replace
+
+from u1pymc.config import densities
+from u1pymc.config.compose import restore
+from u1pymc.config.densities import Density
+from u1pymc.config.spec import Likelihood, Sampler, Spec
+from u1pymc.errors import InputError
+from u1pymc.progress import progress
+from u1pymc.results.outcome import Outcome
+from u1pymc.results.reading import Source, read_attrs
+
+
+def stored_spec(source: Source) -> Spec:
+    """Rebuild a result's spec. An InputError says why it would not be the same problem."""
+    attrs = read_attrs(source)
+    try:
+        spec = restore(json.loads(attrs.get("config", "{}")))
+    except (InputError, ValueError) as error:
+        raise InputError(
+            f"its stored config no longer loads. {error} "
+            "Put back any file that has moved, or run it again with force=true."
+        ) from None
+    if spec.data.digest != attrs["data_hash"]:
+        raise InputError(
+            "its stored config now gives other data, since a file or a published bound has "
+            "changed. Run both results again."
+        )
+    keys = ("runs", "particles", "draws")
+    enough = {key: max(getattr(spec.sampler, key), getattr(Sampler, key)) for key in keys}
+    return replace(spec, sampler=replace(spec.sampler, **enough))
+
+
+def rerun(spec: Spec, name: str, added: Density, number: int) -> Outcome:
+    """Sample with a likelihood of `name` added. An InputError says why there is no evidence."""
+    try:
+        likelihoods = {x: _times(spec.data.likelihoods[x], name, added) for x in spec.orderings}
+    except ValueError:
+        raise InputError(
+            f"the measurement cannot be joined to the range or table of {name} in its data. "
+            "Choose a value inside it, or run without it."
+        ) from None
+    spec = replace(spec, data=replace(spec.data, likelihoods=likelihoods), seed=spec.seed + number)
+    with progress(f"{spec.model.label}, with {name} measured") as report:
+        from u1pymc.inference import infer
+
+        outcome = infer(spec, report)
+    if outcome.excluded:
+        raise InputError(f"a run with the measurement was excluded: {outcome.excluded}.")
+    if outcome.unconverged or not math.isfinite(outcome.log_evidence):
+        raise InputError(
+            f"a run with the measurement did not converge: {outcome.unconverged}. "
+            "Run the result again with a larger sampler.budget."
+        )
+    return outcome
+
+
+def _times(data: Likelihood, name: str, added: Density) -> Likelihood:
+    present = [Density(data.curves[name], 0.0)] if name in data.curves else []
+    both = densities.product([*present, added])
+    constant = data.log_constant + both.log_peak - both.tension / 2
+    return replace(data, curves={**data.curves, name: both.curve}, log_constant=constant)

@@ -1,0 +1,73 @@
+"""What a result's own draws say of one observable."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from u1pymc.config.observables import OBSERVABLES
+from u1pymc.errors import InputError
+from u1pymc.forecasts.floors import MASSES, OSCILLATIONS, floor
+from u1pymc.forecasts.measurement import Measurement
+from u1pymc.forecasts.predictive import Estimate, Predictive, likelihood
+from u1pymc.results.reading import Header, Source, read_attrs, read_draws
+
+CHARGED_RATIOS = ("mmu_over_me", "mtau_over_me")
+
+
+class Stored:
+    """One result, and the observable that is to be measured."""
+
+    def __init__(self, source: Source, run: Header, name: str) -> None:
+        if run.excluded:
+            raise InputError(f"{run.path} is excluded already, so there is nothing to forecast.")
+        draws = read_draws(source, [name, "inverted", *OSCILLATIONS, *MASSES])
+        if name not in draws:
+            raise InputError(f"{run.path} does not predict {name}. Choose another observable.")
+        self.source, self.run, self.name, self.kind = source, run, name, OBSERVABLES[name]
+        attrs, dirac = read_attrs(source), run.settings.get("model.mechanism") == "dirac"
+        orderings = ("normal", "inverted") if attrs["ordering"] == "both" else [attrs["ordering"]]
+        free = any(str(value).startswith("free") for value in run.settings.values())
+        self.vanishes = not draws[name].any() and (not free or (dirac and name == "m_ee"))
+        """Whether the observable is zero all over the prior."""
+        self.floor = 0.0 if self.vanishes else floor(name, draws, orderings, {*run.description})
+        """The least value that the data allow."""
+        self.least = floor(name, draws, orderings, set())
+        """The least value that the ordering allows."""
+        self.evidence = Estimate(run.log_evidence, run.error)
+        self.predictive = Predictive(
+            draws[name], self.kind, self.evidence, self.floor, inverted=draws.get("inverted", 0)
+        )
+        blurred = is_blurred(name, draws[name], attrs["sampler_coordinates"])
+        self.trusted = not (run.unconverged or blurred)
+
+    def estimate(self, result: Measurement) -> Estimate | None:
+        """Give the log evidence after a result, if that needs no run."""
+        exact = not (result.width or result.is_cut)
+        if self.vanishes and not exact:
+            density = likelihood(result)
+            update = density.log_peak - float(density.curve.chi2(0.0)) / 2
+            return Estimate(self.evidence.log + update, self.evidence.error)
+        if exact and result.centre == 0 and not self.predictive.draws.all():
+            return Estimate(math.inf, 0.0)
+        if self.vanishes or (not result.width and self.shortfall(result, self.least) > 0):
+            return Estimate(-math.inf, 0.0)
+        return self.predictive.estimate(result) if self.trusted else None
+
+    def bounds(self, result: Measurement, sigmas: float = 2) -> tuple[float, float]:
+        """Bound the log evidence after a result. Draws put no bound on a density."""
+        if self.trusted and (result.width or result.is_cut):
+            return self.predictive.bounds(likelihood(result), sigmas)
+        return -math.inf, math.inf
+
+    def shortfall(self, result: Measurement, floor: float | None = None) -> float:
+        """Give how far the result lies below a floor, beyond five of its errors."""
+        if self.kind.unit != "eV":
+            return 0.0
+        return (self.floor if floor is None else floor) - result.centre - 5 * result.width
+
+
+def is_blurred(name: str, draws: NDArray, coordinates: str) -> bool:
+    """Say whether these may be draws of a mass ratio whose error the sampler widened to 1%."""
+    narrow = bool(np.std(draws) < 0.015 * np.mean(draws))
+    return name in CHARGED_RATIOS and coordinates != "aligned" and narrow
