@@ -3,6 +3,7 @@
 import json
 import math
 import tempfile
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -103,8 +104,15 @@ def full_run(result: Any, name: str, measurement: dict[str, Any], seed: int) -> 
         own = config["data"][ordering]["measurements"]
         present = (config["data"]["measurements"] | own).get(name, [])
         own[name] = [*listed(present), measurement]
-    outcome = infer(restore(config), lambda line: None)
-    return math.nan if outcome.unconverged else outcome.log_evidence, outcome.log_evidence_error
+    config["sampler"]["budget"], parts = 5e7, []
+    for ordering in restore(config).orderings:
+        # The sampler may never reach a mass that is far below one ordering's floor.
+        with suppress(u1pymc.InputError):
+            parts.append(infer(restore(config | {"ordering": ordering}), lambda line: None))
+    total = np.logaddexp.reduce([x.log_evidence for x in parts])
+    parts = [x for x in parts if x.log_evidence > total - 20]
+    errors = [x.log_evidence_error * math.exp(x.log_evidence - total) for x in parts]
+    return math.nan if any(x.unconverged for x in parts) else total, math.hypot(*errors)
 
 
 def on_curve(pair: list[Any], observable: str, value: float, **options: Any) -> Any:

@@ -63,7 +63,7 @@ def test_a_gaussian_beyond_the_draws_is_right_at_any_seed():
     ("setting", "arguments", "in_data"),
     [
         ([], ("sum_m", 0.3, 0.02), "{value:0.3,sigma:0.02}"),
-        ([], ("m_beta", 0.1, 0.04), "{value:0.1,sigma:0.04}"),
+        ([], ("m_beta", 0.1, 0.02), "{value:0.1,sigma:0.02}"),
         ([], ("m_ee", 0.02), "{value:0.02,sigma:1e-4}"),
         ([], ("m_ee", 3e-4, None, True, 0.9), "{upper:3e-4,cl:0.9}"),
         ([], ("sum_m", 0.0586, None, True), "{upper:0.0586}"),
@@ -109,7 +109,14 @@ def test_an_ordering_is_ruled_out_below_its_floor():
     pair = [u1pymc.run("Aprime", [f"ordering={x}"]) for x in ("inverted", "normal")]
     assert u1pymc.forecast(*pair, "sum_m", 0.07, upper=True).log_bayes_factor == -math.inf
     # Between 0.085 and 0.099 eV only the measurement of r stands in the way.
-    assert "log B < -" in str(u1pymc.forecast(*pair, "sum_m", 0.09, upper=True))
+    assert -15 < u1pymc.forecast(*pair, "sum_m", 0.09, upper=True).upper < -5
+    # That measurement gives way to a sharper one, so the bound must allow for it.
+    assert u1pymc.forecast(*pair, "sum_m", 0.09, 1e-5).upper > -15
+
+
+def test_an_ordering_that_cannot_reach_the_value_leaves_the_other():
+    found = u1pymc.forecast(*run_pair("ordering=both"), "sum_m", 0.08)
+    assert_agrees(found, run_pair("data.measurements.sum_m={value:0.08,sigma:1e-4}", "seed=99"))
 
 
 def test_a_curve_shares_its_runs(outcomes):

@@ -117,7 +117,7 @@ def test_an_added_likelihood_is_divided_out():
 @pytest.mark.parametrize("value", [0.05, 0.075, 0.09, 0.2])
 def test_bounds_hold_where_draws_are_few(value):
     density = likelihood(Measurement("sum_m", value, 0.004))
-    lower, upper = predictive(resampled(NEAR, 0)).bounds(density, 2)
+    lower, upper = predictive(resampled(NEAR, 0)).bounds(density, 2, 0)
     assert lower < math.log(smeared(value, 0.004, 0.003)) < upper < math.inf
 
 

@@ -23,6 +23,8 @@ WINDOWS = np.array([3e-2, 4e-3, 5e-4])
 FEWEST_SHARING = 5
 ANCHORS = 12
 """The most Gaussians that make up the likelihood of a shared run."""
+FARTHEST = 30
+"""How many errors below a mass's floor a run is still tried."""
 PATIENCE = 2
 """How many runs may fail, each at the cost of its whole budget, before no more are tried."""
 
@@ -64,8 +66,8 @@ class Evidences:
     def _without_runs(self, result: Measurement) -> After | None:
         if estimate := self.stored.estimate(result):
             return After(estimate)
-        if not result.width and self.stored.shortfall(result) > 0:
-            return After(None, cause="the value lies below what oscillations allow it.")
+        if self.stored.misses(result, FARTHEST):
+            return After(None, cause="the value lies far below what its ordering allows.")
         if not (result.width or result.is_cut or self._room(result) > 0):
             return After(None, cause="an exact value at the end of the range needs a sigma.")
         return None
@@ -145,6 +147,6 @@ class Evidences:
         for centre, spacing in zip(centres, np.gradient(centres), strict=True):
             width = max(spacing, 1.2 * group[0].width)
             anchor = densities.gaussian(centre, width, width, periodic)
-            most = min(sample.bounds(anchor, 1)[1] for sample in self.samples)
+            most = min(sample.bounds(anchor, 1, sample.floor)[1] for sample in self.samples)
             peaks.append((centre, width, width, 2 * (most - anchor.log_peak)))
         return densities.minima(peaks, periodic)

@@ -1,40 +1,58 @@
 """The least that oscillations allow of each mass."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
+import numpy as np
 from numpy.typing import NDArray
 
+from u1pymc.config.curve import Curve
 from u1pymc.config.observables import OBSERVABLES
+from u1pymc.config.spec import Likelihood
 
 OSCILLATIONS = ("r", "sin2_theta12", "sin2_theta13")
 MASSES = ("m1", "m2", "m3")
 REACH = 6
-"""How many standard deviations a measured quantity is allowed to stray."""
+"""How many standard deviations a measured quantity may stray from its draws."""
+HOPELESS = 150
+"""The Δχ² beyond which an ordering adds nothing to the other's evidence."""
+Range = tuple[float, float]
 
 
-def floor(name: str, draws: Mapping[str, NDArray], orderings: Sequence[str], held: set) -> float:
-    """Bound an observable from below, for any model.
-
-    The `held` quantities stay near their draws, and the others may take any value.
-    """
+def floor(
+    name: str, draws: Mapping[str, NDArray], orderings: Sequence[str], held: Container[str]
+) -> float:
+    """Bound an observable from below, with the `held` quantities near their draws."""
     if OBSERVABLES[name].unit != "eV":
         return OBSERVABLES[name].low
-    ranges = [_range(x, draws[x]) if x in held else OBSERVABLES[x][:2] for x in OSCILLATIONS]
+    ranges = [_near(x, draws[x]) if x in held else OBSERVABLES[x][:2] for x in OSCILLATIONS]
     first, second, third = (draws[mass] ** 2 for mass in MASSES)
-    splitting = float(abs(third - first).clip(abs(third - second)).min())
+    splitting = float(np.maximum(abs(third - first), abs(third - second)).min())
     return math.sqrt(splitting) * min(_floors(x, *ranges).get(name, 0.0) for x in orderings)
 
 
-def _range(name: str, draws: NDArray) -> tuple[float, float]:
+def is_hopeless(name: str, added: Curve, ordering: str, data: Likelihood) -> bool:
+    """Say whether a measurement lies far below all that one ordering's data allow."""
+    ranges = [_allowed(x, data.curves.get(x)) for x in OSCILLATIONS]
+    least = math.sqrt(data.dm2_3l) * _floors(ordering, *ranges).get(name, 0.0)
+    above = least * np.geomspace(1, 100, 1000)
+    return added.best < least > 0 and bool(added.chi2(above).min() > HOPELESS)
+
+
+def _near(name: str, draws: NDArray) -> Range:
     margin = REACH * draws.std()
     low, high = min(draws.mean() - margin, draws.min()), max(draws.mean() + margin, draws.max())
     return max(low, OBSERVABLES[name].low), min(high, OBSERVABLES[name].high)
 
 
-def _floors(
-    ordering: str, r: Sequence[float], solar: Sequence[float], reactor: Sequence[float]
-) -> dict[str, float]:
+def _allowed(name: str, curve: Curve | None) -> Range:
+    low, high = OBSERVABLES[name][:2]
+    grid, step = np.linspace(low, high, 10_001, retstep=True)
+    kept = np.append(grid[curve.chi2(grid) < HOPELESS], curve.best) if curve else grid
+    return max(kept.min() - step, low), min(kept.max() + step, high)
+
+
+def _floors(ordering: str, r: Range, solar: Range, reactor: Range) -> dict[str, float]:
     """Give the floors in units of √|Δm²3l|, over these ranges of r, sin²θ12 and sin²θ13."""
     if ordering == "normal":
         m_beta = math.sqrt(solar[0] * (1 - reactor[0]) * r[0] + reactor[0])

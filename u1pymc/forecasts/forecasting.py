@@ -73,7 +73,7 @@ class Pair:
 
     def forecasts(self, results: Sequence[Measurement]) -> list[Forecast]:
         """Forecast some results of one kind. Refuse them if neither model reaches any."""
-        reached = [x for x in results if any(side.shortfall(x) <= 0 for side in self.sides)]
+        reached = [x for x in results if not all(side.misses(x, 5) for side in self.sides)]
         if not reached:
             raise InputError(self._unreached(results[-1]))
         if self.sides[0].run.run_hash == self.sides[1].run.run_hash:

@@ -73,7 +73,7 @@ class Measurement:
         return (self.sigma or 0.0) * self.size
 
     def _malformed(self) -> str:
-        if self.sigma is not None and not 0 < self.sigma < math.inf:
+        if self.sigma is not None and not 1e-30 < self.sigma < math.inf:
             return f"sigma is {self.sigma}. Make it positive, or omit it for an exact measurement."
         low = self.kind.low
         if self.upper and (self.sigma or self.kind.periodic or self.value <= low):

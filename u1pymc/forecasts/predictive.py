@@ -36,8 +36,8 @@ class _Weights(NamedTuple):
 class Predictive:
     """One observable's draws, of shape (chain, draw), and the evidence of their run.
 
-    The likelihood that was `added` for the run is divided out. No draw can lie below `floor`.
-    `inverted` gives each draw's ordering, where there are both.
+    The likelihood that was `added` for the run is divided out. The data allow nothing below
+    `floor`. `inverted` gives each draw's ordering, where there are both.
     """
 
     def __init__(
@@ -57,14 +57,17 @@ class Predictive:
     def estimate(self, result: Measurement) -> Estimate | None:
         """Give the log evidence after a result, if these draws give it reliably."""
         if result.width or result.is_cut:
-            weights = self._weights(likelihood(result))
+            weights = self._weights(likelihood(result), self.floor)
             if found := self._enough(weights) and self._average(weights):
                 return found
         return None if result.upper else self._narrow(result.centre, result.width)
 
-    def bounds(self, density: Density, sigmas: float) -> tuple[float, float]:
-        """Bound the log evidence after a likelihood, however few draws it keeps."""
-        shares, log_top = self._weights(density)
+    def bounds(self, density: Density, sigmas: float, floor: float) -> tuple[float, float]:
+        """Bound the log evidence after a likelihood, however few draws it keeps.
+
+        The upper bound leaves out whatever lies below `floor`.
+        """
+        shares, log_top = self._weights(density, floor)
         count, start = shares.mean() * self.independent, self.evidence.log + log_top
         # As for a Poisson count, which allows for a region that no draw has reached.
         most = min((count + sigmas * math.sqrt(count) + 0.75 * sigmas**2) / self.independent, 1)
@@ -78,19 +81,20 @@ class Predictive:
         offsets = self.draws - value
         return (offsets + math.pi) % math.tau - math.pi if self.kind.periodic else offsets
 
-    def _weights(self, density: Density) -> _Weights:
+    def _weights(self, density: Density, floor: float) -> _Weights:
         curve = density.curve
         logs = _log_likelihood(density, self.draws) - self._log_added
         points = curve.best + curve.plus * np.linspace(-20, 20, 401)
         if not self.kind.periodic:
-            points = np.clip(points, self.floor, self.kind.high)
-        unseen = _log_likelihood(density, points)
-        unseen = (unseen - _log_likelihood(self.added, points))[unseen >= density.log_peak - 1e6]
+            points = np.clip(points, floor, self.kind.high)
+        points = points[points <= curve.high]
+        unseen = _log_likelihood(density, points) - _log_likelihood(self.added, points)
         log_top = float(max(logs.max(), unseen.max(initial=-math.inf)))
         return _Weights(np.exp(logs - log_top), log_top)
 
     def _kernel(self, centre: float, width: float) -> _Weights:
-        return self._weights(densities.gaussian(centre, width, width, self.kind.periodic))
+        kernel = densities.gaussian(centre, width, width, self.kind.periodic)
+        return self._weights(kernel, self.floor)
 
     def _enough(self, weights: _Weights) -> bool:
         """Say whether the mean weight would hold, even if what no draw has reached weighs most."""
@@ -117,7 +121,7 @@ class Predictive:
         if offsets.size < ENOUGH:
             return None
         nearest = float(np.quantile(abs(offsets), ENOUGH / offsets.size))
-        for width in max(nearest, sigma, 1e-300) * np.sqrt(2) ** np.arange(10):
+        for width in max(nearest, sigma, 1e-100) * np.sqrt(2) ** np.arange(10):
             if self._enough(weights := self._kernel(centre, width)):
                 if not self._is_smooth(centre, 2 * width) or self._has_detail(centre, width):
                     break

@@ -9,6 +9,7 @@ from u1pymc.config.compose import restore
 from u1pymc.config.densities import Density
 from u1pymc.config.spec import Likelihood, Sampler, Spec
 from u1pymc.errors import InputError
+from u1pymc.forecasts.floors import is_hopeless
 from u1pymc.progress import progress
 from u1pymc.results.outcome import Outcome
 from u1pymc.results.reading import Source, read_attrs
@@ -36,13 +37,15 @@ def stored_spec(source: Source) -> Spec:
 
 def rerun(spec: Spec, name: str, added: Density, number: int) -> Outcome:
     """Sample with a likelihood of `name` added. An InputError says why there is no evidence."""
-    try:
-        likelihoods = {x: _times(spec.data.likelihoods[x], name, added) for x in spec.orderings}
-    except ValueError:
-        raise InputError(
-            f"the measurement cannot be joined to the range or table of {name} in its data. "
-            "Choose a value inside it, or run without it."
-        ) from None
+    data = spec.data.likelihoods
+    possible = [x for x in spec.orderings if not is_hopeless(name, added.curve, x, data[x])]
+    spec = replace(spec, ordering=possible[0]) if len(possible) == 1 else spec
+    likelihoods = {x: _times(data[x], name, added) for x in spec.orderings}
+    # A clash between two measurements is a constant, which the sampler would take for a poor fit.
+    shift = max(likelihoods[x].log_constant - data[x].log_constant for x in spec.orderings)
+    likelihoods = {
+        x: replace(y, log_constant=y.log_constant - shift) for x, y in likelihoods.items()
+    }
     spec = replace(spec, data=replace(spec.data, likelihoods=likelihoods), seed=spec.seed + number)
     with progress(f"{spec.model.label}, with {name} measured") as report:
         from u1pymc.inference import infer
@@ -55,11 +58,14 @@ def rerun(spec: Spec, name: str, added: Density, number: int) -> Outcome:
             f"a run with the measurement did not converge: {outcome.unconverged}. "
             "Run the result again with a larger sampler.budget."
         )
-    return outcome
+    return replace(outcome, log_evidence=outcome.log_evidence + shift)
 
 
 def _times(data: Likelihood, name: str, added: Density) -> Likelihood:
     present = [Density(data.curves[name], 0.0)] if name in data.curves else []
-    both = densities.product([*present, added])
+    try:
+        both = densities.product([*present, added])
+    except ValueError as error:
+        raise InputError(f"with the measurement added to its data, {name} {error}.") from None
     constant = data.log_constant + both.log_peak - both.tension / 2
     return replace(data, curves={**data.curves, name: both.curve}, log_constant=constant)

@@ -30,9 +30,9 @@ class Stored:
         free = any(str(value).startswith("free") for value in run.settings.values())
         self.vanishes = not draws[name].any() and (not free or (dirac and name == "m_ee"))
         """Whether the observable is zero all over the prior."""
-        self.floor = 0.0 if self.vanishes else floor(name, draws, orderings, {*run.description})
+        self.floor = 0.0 if self.vanishes else floor(name, draws, orderings, run.description)
         """The least value that the data allow."""
-        self.least = floor(name, draws, orderings, set())
+        self.least = floor(name, draws, orderings, ())
         """The least value that the ordering allows."""
         self.evidence = Estimate(run.log_evidence, run.error)
         self.predictive = Predictive(
@@ -50,21 +50,20 @@ class Stored:
             return Estimate(self.evidence.log + update, self.evidence.error)
         if exact and result.centre == 0 and not self.predictive.draws.all():
             return Estimate(math.inf, 0.0)
-        if self.vanishes or (not result.width and self.shortfall(result, self.least) > 0):
+        below = self.misses(result, 0) and result.centre < self.least
+        if self.vanishes or (below and not result.width):
             return Estimate(-math.inf, 0.0)
         return self.predictive.estimate(result) if self.trusted else None
 
     def bounds(self, result: Measurement, sigmas: float = 2) -> tuple[float, float]:
         """Bound the log evidence after a result. Draws put no bound on a density."""
         if self.trusted and (result.width or result.is_cut):
-            return self.predictive.bounds(likelihood(result), sigmas)
+            return self.predictive.bounds(likelihood(result), sigmas, self.least)
         return -math.inf, math.inf
 
-    def shortfall(self, result: Measurement, floor: float | None = None) -> float:
-        """Give how far the result lies below a floor, beyond five of its errors."""
-        if self.kind.unit != "eV":
-            return 0.0
-        return (self.floor if floor is None else floor) - result.centre - 5 * result.width
+    def misses(self, result: Measurement, sigmas: float) -> bool:
+        """Say whether a mass lies below the floor, by more than so many of its errors."""
+        return self.kind.unit == "eV" and result.centre + sigmas * result.width < self.floor
 
 
 def is_blurred(name: str, draws: NDArray, coordinates: str) -> bool:

@@ -57,7 +57,8 @@ def forecast(
     axes.set_ylim(min(low, -0.3, today - 1), max(high, 0.3, today + 1))
     label = axis_label(observable).replace(f"[{kind.unit}]", f"[{unit}]")
     axes.set_xlabel(("upper limit on " if upper else "measured ") + label)
-    axes.set_ylabel(rf"$\log\,\mathcal{{B}}$ of {runs[0].label} against {runs[-1].label}")
+    gap = "\n" if len(runs[0].label + runs[-1].label) > 40 else " "
+    axes.set_ylabel(rf"$\log\,\mathcal{{B}}$ of {runs[0].label}{gap}against {runs[-1].label}")
     axes.margins(x=0)
     if unit == "rad":
         phase_ticks(axes)
