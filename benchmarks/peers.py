@@ -13,14 +13,15 @@ from scipy.special import ndtri
 
 from u1pymc.config.spec import Spec
 from u1pymc.lanes.program import run_rows, workspace
-from u1pymc.model.fused import fuse_orderings
+from u1pymc.model.coordinates import DIRECT
+from u1pymc.model.fused import fuse
 
 Likelihood = Callable[[NDArray], NDArray]
 
 
 def likelihood(spec: Spec) -> tuple[Likelihood, int]:
     """Give the log likelihood of each row of standard normal numbers, and the length of a row."""
-    target = fuse_orderings(spec, "direct")[0].target
+    target = fuse(spec.model, spec.prior, spec.data.likelihoods["normal"], "normal", DIRECT).target
     fixed = target.address(), target.order, target.constants, workspace(target.rows), target.latents
     output = np.array([target.weight_row])
 

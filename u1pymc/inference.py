@@ -6,15 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from u1pymc.config.observables import RESOLUTION
 from u1pymc.config.spec import Spec
 from u1pymc.lanes.cache import is_cold
 from u1pymc.model.builder import direct_model
-from u1pymc.model.coordinates import DIRECT, RESOLUTION, alignable, resolvable
+from u1pymc.model.coordinates import DIRECT, alignable, resolvable
+from u1pymc.model.measured import log_likelihoods
 from u1pymc.model.solving import Solution, solve
 from u1pymc.results.outcome import Outcome
 from u1pymc.smc.batch import draw_prior, named_quantities
 from u1pymc.smc.evidence import Report
-from u1pymc.smc.pooling import groups, pooled_values
+from u1pymc.smc.pooling import evaluate, pooled_values
 
 PRIOR_DRAWS = 4000
 
@@ -45,8 +47,10 @@ def infer(spec: Spec, report: Report) -> Outcome:
         reason = "" if solution.unreached else next(iter(solution.exclusions.values()))
         return replace(outcome, excluded=reason)
 
-    values = pooled_values(solution.pieces, model.smc_shortcut.values, sampler.draws, rng)
-    posterior, likelihood = groups(model, model.value_vars, values, (sampler.runs, sampler.draws))
+    arrays = pooled_values(solution.pieces, model.smc_shortcut.values, sampler.draws, rng)
+    values = dict(zip(model.value_vars, arrays, strict=True))
+    posterior = evaluate(model, quantities, values, (sampler.runs, sampler.draws))
+    likelihood = log_likelihoods(spec, posterior)
     if spec.ordering != "both":
         del posterior["inverted"]
     total, (main, _) = solution.total, max(solution.pieces, key=lambda piece: piece[1].log_z)
@@ -72,7 +76,9 @@ def infer(spec: Spec, report: Report) -> Outcome:
 def _notes(spec: Spec, solution: Solution) -> Iterator[str]:
     for ordering, reason in solution.exclusions.items():
         yield f"The {ordering} ordering is excluded: {reason}."
-    wish = spec.sampler.coordinates
+    model, wish = spec.model, spec.sampler.coordinates
+    if (model.mechanism, model.negative_powers) == ("seesaw", "zero") and "neutrino" in model.free:
+        yield "Charges that make M_R singular are taken at its limit, where r = 0."
     for way, found in solution.pieces:
         if found.log_z < solution.total.log_z - 5:
             continue
@@ -85,6 +91,6 @@ def _notes(spec: Spec, solution: Solution) -> Iterator[str]:
                 )
         wanted = alignable(spec.model, likelihood) if wish == "aligned" else DIRECT
         if wish == "aligned" and not all(wanted):
-            yield "A sector with texture zeros, or with no measurement, stays in direct coordinates."
+            yield "A sector with texture zeros, or unmeasured, stays in direct coordinates."
         if wish != "auto" and way.coordinates != wanted:
             yield f"Where {wish} coordinates would lose a mode, {way.coordinates} ones stood in."

@@ -10,6 +10,7 @@ from u1pymc.config import schema
 from u1pymc.config.spec import FIELDS, ChargePrior, Model, Prior, Triple
 from u1pymc.errors import InputError
 from u1pymc.physics.charges import effective, powers
+from u1pymc.physics.ranks import light_rank
 
 SMALLEST_ENTRY = 1e-60
 
@@ -67,6 +68,17 @@ def check_size(model: Model, prior: schema.Prior | Prior) -> None:
         )
 
 
+def check_heavy(model: Model) -> None:
+    """Refuse a see-saw whose M_R has no inverse, unless its heavy charges are free."""
+    if "neutrino" not in model.free and light_rank(model.patterns) is None:
+        charges = ",".join(f"{charge:g}" for charge in model.fixed["neutrino"])
+        raise InputError(
+            f"model.charges.neutrino=[{charges}] with model.negative_powers=zero makes M_R "
+            "singular: a right-handed neutrino couples but is not heavy, so there is no see-saw. "
+            "Change the charges, or set model.negative_powers=conjugate."
+        )
+
+
 def build_model(config: schema.Config) -> Model:
     """Build the model, and check that its powers of ε are usable."""
     given = config.model
@@ -75,4 +87,6 @@ def build_model(config: schema.Config) -> Model:
     model = Model(given.name, given.label or given.name, **fields)
     model = replace(model, negative_powers=_negative_powers(model, config))
     check_size(model, config.prior)
+    if config.scan.file is None:
+        check_heavy(model)
     return model

@@ -38,3 +38,8 @@ OBSERVABLES = {
 }
 
 MAJORANA_PHASES = ("alpha21", "alpha31")
+RESOLUTION = {
+    **dict.fromkeys(("r", "sin2_theta12", "sin2_theta23", "sin2_theta13"), 0.005),
+    **dict.fromkeys(("mmu_over_me", "mtau_over_me"), 0.01),
+}
+"""The smallest relative errors that direct coordinates resolve. Aligned ones resolve any."""

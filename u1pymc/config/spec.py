@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from u1pymc.config.curve import Curve
+from u1pymc.physics.charges import powers
 
 Ordering = Literal["normal", "inverted"]
 Triple = tuple[float, float, float]
@@ -78,6 +79,13 @@ class Model:
     def fixed(self) -> dict[str, Triple]:
         """Every field's charges, with zeros in place of the free ones."""
         return {name: (0, 0, 0) if name in self.free else getattr(self, name) for name in FIELDS}
+
+    @property
+    def patterns(self) -> dict[str, NDArray[np.bool_]]:
+        """Which entries of each matrix are not zero. Free charges leave most when highest."""
+        highest = {name: (prior.span[1], prior.span[1], 0) for name, prior in self.free.items()}
+        signed = powers(self.fixed | highest, self.mechanism)
+        return {name: (x >= 0) | (self.negative_powers != "zero") for name, x in signed.items()}
 
 
 @dataclass(frozen=True)
@@ -171,3 +179,9 @@ class Spec:
     def orderings(self) -> tuple[Ordering, ...]:
         """The orderings whose evidences are added."""
         return ("normal", "inverted") if self.ordering == "both" else (self.ordering,)
+
+    @property
+    def sides(self) -> list[Likelihood]:
+        """The data under the normal and the inverted ordering. One that is missing is the other."""
+        given = self.data.likelihoods
+        return [given.get(x, given[self.orderings[0]]) for x in ("normal", "inverted")]

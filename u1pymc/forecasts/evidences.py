@@ -10,10 +10,11 @@ import numpy as np
 
 from u1pymc.config import densities
 from u1pymc.config.densities import Density
+from u1pymc.config.observables import RESOLUTION
 from u1pymc.errors import InputError
 from u1pymc.forecasts.measurement import Measurement
 from u1pymc.forecasts.predictive import Estimate, Predictive, likelihood
-from u1pymc.forecasts.stored import CHARGED_RATIOS, Stored, is_blurred
+from u1pymc.forecasts.stored import Stored, is_blurred
 
 if TYPE_CHECKING:
     from u1pymc.config.spec import Spec
@@ -114,8 +115,8 @@ class Evidences:
 
     def _alone(self, result: Measurement) -> None:
         """Sample with the measurement itself, or with ever narrower stand-ins for a narrow one."""
-        # The sampler resolves a mass ratio to any precision, or widens it by itself.
-        at_once = result.upper or result.observable in CHARGED_RATIOS
+        # The sampler resolves these to any precision, or widens them by itself.
+        at_once = result.upper or result.observable in RESOLUTION
         for width in [1e-10 * result.centre] if at_once else WINDOWS * self._scale(result):
             if not (sample := self._run(likelihood(result, width))):
                 self.found[result] = After(None, cause=self.failures[-1])

@@ -5,14 +5,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.observables import OBSERVABLES
+from u1pymc.config.observables import OBSERVABLES, RESOLUTION
 from u1pymc.errors import InputError
 from u1pymc.forecasts.floors import MASSES, OSCILLATIONS, floor
 from u1pymc.forecasts.measurement import Measurement
 from u1pymc.forecasts.predictive import Estimate, Predictive, likelihood
 from u1pymc.results.reading import Header, Source, read_attrs, read_draws
-
-CHARGED_RATIOS = ("mmu_over_me", "mtau_over_me")
 
 
 class Stored:
@@ -21,6 +19,8 @@ class Stored:
     def __init__(self, source: Source, run: Header, name: str) -> None:
         if run.excluded:
             raise InputError(f"{run.path} is excluded already, so there is nothing to forecast.")
+        if math.isnan(run.log_evidence):
+            raise InputError(f"{run.path} has no evidence, so there is nothing to forecast.")
         draws = read_draws(source, [name, "inverted", *OSCILLATIONS, *MASSES])
         if name not in draws:
             raise InputError(f"{run.path} does not predict {name}. Choose another observable.")
@@ -67,6 +67,6 @@ class Stored:
 
 
 def is_blurred(name: str, draws: NDArray, coordinates: str) -> bool:
-    """Say whether these may be draws of a mass ratio whose error the sampler widened to 1%."""
-    narrow = bool(np.std(draws) < 0.015 * np.mean(draws))
-    return name in CHARGED_RATIOS and coordinates != "aligned" and narrow
+    """Say whether these may be draws of a quantity whose error the sampler widened."""
+    narrow = np.std(draws) < 1.2 * RESOLUTION.get(name, 0) * np.mean(draws)
+    return bool(narrow) and coordinates != "aligned"

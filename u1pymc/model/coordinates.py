@@ -8,15 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from u1pymc.config.curve import Curve
-from u1pymc.config.observables import OBSERVABLES
+from u1pymc.config.observables import OBSERVABLES, RESOLUTION
 from u1pymc.config.spec import Likelihood, Model
 from u1pymc.model.references import histogram
 from u1pymc.model.regions import BARRIER, Region
 from u1pymc.model.slots import OSCILLATION_MAP, RATIO_MAP
 from u1pymc.physics.charges import powers
-
-RESOLUTION = dict.fromkeys(RATIO_MAP, 0.01) | dict.fromkeys(OSCILLATION_MAP, 0.005)
-"""The smallest relative errors that direct coordinates resolve."""
 
 
 class Coordinates(NamedTuple):
@@ -56,7 +53,8 @@ def choices(model: Model, likelihood: Likelihood, region: Region, wish: str) -> 
     able, signed = alignable(model, likelihood), negative(model)
     curves = likelihood.curves
     # Aligning gains where the likelihood is thin, and loses where the prior has a spike.
-    neutrino = all(region.span(name)[0] > 0 for name in OSCILLATION_MAP) and not region.spike
+    off_zero = [region.span(name)[0] > 0 for name in OSCILLATION_MAP]
+    neutrino = any(off_zero) if _anarchic(model) else all(off_zero) and not region.spike
     # A see-saw whose heavy charges do not cancel has modes that aligning hardly finds.
     neutrino &= not (model.mechanism == "seesaw" and signed.neutrino)
     neutrino |= resolvable(likelihood, Coordinates(True, False)).curves != curves

@@ -32,13 +32,9 @@ def floors(likelihood: Likelihood, ordering: Ordering) -> dict[str, float]:
 def _proofs(spec: Spec, ordering: Ordering, likelihood: Likelihood) -> Iterator[str]:
     curves, model = likelihood.curves, spec.model
     muon, tau = curves.get("mmu_over_me"), curves.get("mtau_over_me")
-    if model.negative_powers == "zero":
-        # Free charges leave the fewest zeros when they are highest.
-        highest = model.fixed | {x: (q.span[1], q.span[1], 0) for x, q in model.free.items()}
-        patterns = {name: x >= 0 for name, x in powers(highest, model.mechanism).items()}
-        if rank(patterns["Y_e"]) < 3 and (muon or tau):
-            yield "the texture's zeros leave the electron massless"
-        yield from _by_massless(light_rank(patterns), ordering, likelihood)
+    if rank(model.patterns["Y_e"]) < 3 and (muon or tau):
+        yield "the texture's zeros leave the electron massless"
+    yield from _by_massless(light_rank(model.patterns), ordering, likelihood)
     if model.mechanism == "dirac" and _forbids(curves.get("m_ee"), 0, 0):
         yield "Dirac neutrinos have m_ee = 0"
     slack = math.exp(-SIGMAS / 2 * likelihood.dm2_3l_error / likelihood.dm2_3l)

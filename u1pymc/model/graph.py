@@ -17,15 +17,13 @@ from u1pymc.model.ops import Compiled, Diagonalise
 def predict(spec: Spec, parameters: Mapping[Slot, TensorVariable]) -> dict[str, TensorVariable]:
     """Declare the observables and `inverted`, given the value of each parameter's slot."""
     mechanism = MECHANISMS[spec.model.mechanism]
-    given = spec.data.likelihoods
-    sides = [given.get(x, given[spec.orderings[0]]) for x in ("normal", "inverted")]
     holomorphic = spec.model.negative_powers == "zero"
     constants = s.PROGRAM.pack(
         {
             s.HOLOMORPHIC: holomorphic,
             s.ASSUMED_ORDERING: -1,
-            s.DM2_3L: [side.dm2_3l for side in sides],
-            s.DM2_3L_SPREAD: [side.dm2_3l_error / side.dm2_3l for side in sides],
+            s.DM2_3L: [side.dm2_3l for side in spec.sides],
+            s.DM2_3L_SPREAD: [side.dm2_3l_error / side.dm2_3l for side in spec.sides],
         }
     )
 

@@ -19,8 +19,6 @@ from u1pymc.model.ops import Compiled
 from u1pymc.model.references import histogram
 from u1pymc.physics.likelihood import pack_curve
 
-_ORDERINGS = ("normal", "inverted")
-
 
 def observe(spec: Spec, predictions: Mapping[str, TensorVariable]) -> None:
     """Declare each measurement, and as a potential the ordering with what is left of the constant.
@@ -28,23 +26,35 @@ def observe(spec: Spec, predictions: Mapping[str, TensorVariable]) -> None:
     A measurement that is no plain Gaussian errs as its likelihood says: it lies as far from the
     prediction as its best value does from a draw of that likelihood.
     """
-    given, inverted = spec.data.likelihoods, predictions["inverted"]
-    sides = [given[x if x in spec.orderings else spec.orderings[0]] for x in _ORDERINGS]
+    sides, inverted = spec.sides, predictions["inverted"]
     constants = np.array([side.log_constant for side in sides])
     for name in sides[0].curves:
         curves = [side.curves[name] for side in sides]
         best, sigma = np.float64(curves[0].best), np.float64(curves[0].plus)
         if all(_is_gaussian(curve, best, sigma) for curve in curves):
             pm.Normal(f"{name}_measured", predictions[name], sigma, observed=best)
-            constants += math.log(sigma * math.sqrt(math.tau))
-            continue
-        areas = np.log([histogram(name, curve)[1].sum() for curve in curves])
-        logp, random = partial(_logp, name, curves, areas), partial(_random, name, curves)
-        laws = {"logp": logp, "random": random, "observed": best}
-        pm.CustomDist(f"{name}_measured", predictions[name], inverted, **laws)
-        constants += areas
-    constants[[x not in spec.orderings for x in _ORDERINGS]] = -np.inf
+        else:
+            laws = {"logp": partial(_logp, name, curves), "random": partial(_random, name, curves)}
+            pm.CustomDist(f"{name}_measured", predictions[name], inverted, observed=best, **laws)
+        constants += [_log_area(name, curve) for curve in curves]
+    constants[[x not in spec.orderings for x in ("normal", "inverted")]] = -np.inf
     pm.Potential("ordering_and_other_data", pt.switch(inverted, constants[1], constants[0]))
+
+
+def log_likelihoods(spec: Spec, draws: Mapping[str, NDArray]) -> dict[str, NDArray]:
+    """Give each observed variable's log density, in a tenth of the time that its graph takes."""
+    logs = {}
+    for name in spec.sides[0].curves:
+        curves = (side.curves[name] for side in spec.sides)
+        normal, inverted = (-x.chi2(draws[name]) / 2 - _log_area(name, x) for x in curves)
+        logs[f"{name}_measured"] = np.where(draws["inverted"], inverted, normal)
+    return logs
+
+
+def _log_area(name: str, curve: Curve) -> float:
+    if _is_gaussian(curve, curve.best, curve.plus):
+        return math.log(curve.plus * math.sqrt(math.tau))
+    return math.log(histogram(name, curve)[1].sum())
 
 
 def _is_gaussian(curve: Curve, best: float, sigma: float) -> bool:
@@ -59,20 +69,21 @@ def _is_gaussian(curve: Curve, best: float, sigma: float) -> bool:
 def _logp(
     name: str,
     curves: Sequence[Curve],
-    log_areas: NDArray[np.float64],
     value: TensorVariable,
     prediction: TensorVariable,
     inverted: TensorVariable,
 ) -> TensorVariable:
     terms = []
-    for curve, log_area in zip(curves, log_areas, strict=True):
+    for curve in curves:
         chosen, constants = (
             recipe.likelihood_steps({name: curve}),
             {s.CURVE[name]: pack_curve(curve)},
         )
         slots = [s.OBSERVED[name]], [s.LOG_LIKELIHOOD[name]]
         op = Compiled("LogLikelihood", chosen, *slots, s.PROGRAM.pack(constants))
-        terms.append(op(prediction + (np.float64(curves[0].best) - value))[0] - log_area)
+        terms.append(
+            op(prediction + (np.float64(curves[0].best) - value))[0] - _log_area(name, curve)
+        )
     return pt.switch(inverted, terms[1], terms[0])
 
 

@@ -1,4 +1,4 @@
-"""What a built model offers the sampler: its compiled parts, and its variables at their particles."""
+"""What a built model offers the sampler: compiled parts, and its variables at their particles."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property

@@ -1,6 +1,7 @@
 """The most masses that a texture's zeros allow, whatever the coefficients."""
 
 from collections.abc import Mapping
+from functools import cache
 from itertools import permutations
 
 import numpy as np
@@ -12,8 +13,12 @@ Pattern = NDArray[np.bool_]
 
 def rank(pattern: Pattern) -> int:
     """Give the rank for all but special coefficients: the most entries in one term of det."""
-    columns = np.array(list(permutations(range(len(pattern)))), dtype=int)
-    return int(pattern[np.arange(len(pattern)), columns].sum(axis=1).max())
+    return int(pattern[np.arange(len(pattern)), _orders(len(pattern))].sum(axis=1).max())
+
+
+@cache
+def _orders(size: int) -> NDArray[np.int64]:
+    return np.array(list(permutations(range(size))))
 
 
 def light_rank(patterns: Mapping[str, Pattern]) -> int | None:

@@ -1,5 +1,6 @@
 """The figures that suit a set of results."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -36,7 +37,9 @@ def _figures(runs: Sequence[Run], reference: str | None) -> Iterator[tuple[str, 
         yield "bayes_factors", bayes_factors(runs, reference)
         if len(tables) > len({table.data for table in tables}):
             yield "sensitivity", sensitivity(runs, reference)
-    if any(not header.excluded and not has_fixed_epsilon(header) for header in heads):
+    if any(
+        math.isfinite(header.log_evidence) and not has_fixed_epsilon(header) for header in heads
+    ):
         yield "epsilon", epsilon(runs)
     by_data = defaultdict(list)
     for run, header in zip(runs, heads, strict=True):

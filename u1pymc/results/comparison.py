@@ -120,8 +120,8 @@ def bayes_factor(run: Header, base: Header) -> tuple[float, float]:
 
 
 def _table(g: Group, keys: Sequence[str], reference: str | None, odds: dict[str, float]) -> Table:
-    runs = sorted(g.runs, key=lambda run: -run.log_evidence)
-    base = max(_bases(g, reference) or runs, key=lambda run: run.log_evidence)
+    runs = sorted(g.runs, key=_height, reverse=True)
+    base = max(_bases(g, reference) or runs, key=_height)
     rows = []
     said = {item for item in g.setting.items() if not item[0].startswith("model.")}
     by_name = {run.model + g.suffix(run): run for run in runs}
@@ -165,10 +165,14 @@ def _probabilities(runs: Sequence[Header], odds: Mapping[str, float]) -> list[fl
     """Repeats of one problem, with another seed or sampler, share its prior probability."""
     repeats = Counter(map(_problem, runs))
     logs = [r.log_evidence + math.log(odds.get(r.model, 1) / repeats[_problem(r)]) for r in runs]
-    top = max(logs)
+    top = max(filter(math.isfinite, logs), default=math.nan)
     shares = [math.exp(log - top) for log in logs]
-    total = sum(shares)
+    total = sum(filter(math.isfinite, shares)) or math.nan
     return [share / total for share in shares]
+
+
+def _height(run: Header) -> float:
+    return -math.inf if math.isnan(run.log_evidence) else run.log_evidence
 
 
 def _problem(run: Header) -> tuple[str, frozenset]:
@@ -178,7 +182,7 @@ def _problem(run: Header) -> tuple[str, frozenset]:
 
 def _notes(g: Group, reference: str | None) -> Iterable[str]:
     if reference is not None and not _bases(g, reference):
-        yield f"Where {reference} is missing or excluded, the best model is the reference."
+        yield f"Where {reference} is missing or has no evidence, the best model is the reference."
     for key in dict.fromkeys(key for run in g.runs for key in run.settings):
         if key not in g.varied and key.startswith(("prior.", "ordering", "model.mechanism")):
             values = {run.model: run.settings[key] for run in g.runs if key in run.settings}
@@ -198,4 +202,6 @@ def _run_notes(runs: Sequence[Header]) -> Iterable[str]:
 
 
 def _bases(g: Group, reference: str | None) -> list[Header]:
-    return [run for run in named(reference, g) if not run.excluded] if reference else []
+    return (
+        [run for run in named(reference, g) if math.isfinite(run.log_evidence)] if reference else []
+    )

@@ -52,8 +52,8 @@ def _verdict(row: Mapping[str, Any]) -> str:
         return "excluded"
     if row["name"] == row["reference"]:
         return "reference"
-    if row["jeffreys"] == "inconclusive":
-        return "inconclusive"
+    if row["jeffreys"] in ("inconclusive", "undefined"):
+        return row["jeffreys"]
     return f"{row['jeffreys']} {'for' if row['log_bayes_factor'] > 0 else 'against'}"
 
 

@@ -60,6 +60,8 @@ def _verdict(spec: Spec, header: Header) -> str:
         lines += [f"Priors: {assignments(priors)}"]
     if header.excluded:
         lines += ["log Z = -inf", f"EXCLUDED: this model cannot give the data: {header.excluded}."]
+    elif math.isnan(header.log_evidence):
+        lines += ["log Z is unknown"]
     else:
         lines += [f"log Z = {with_error(header.log_evidence, header.error)}"]
     if header.unconverged:
@@ -80,12 +82,11 @@ def _declaration(model: Model) -> str:
 def _orderings(header: Header) -> str:
     if len(header.orderings) < 2:
         return ""
-    total = np.logaddexp.reduce([log_z for log_z, _ in header.orderings.values()])
     rows = [
         {
             "ordering": name,
             "log Z": with_error(log_z, error),
-            "probability": Figure(f"{math.exp(log_z - total):.3g}"),
+            "probability": Figure(f"{math.exp(log_z - header.log_evidence):.3g}"),
         }
         for name, (log_z, error) in header.orderings.items()
     ]

@@ -2,7 +2,7 @@
 
 import errno
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
@@ -31,9 +31,9 @@ def write(path: Path, spec: Spec, outcome: Outcome) -> None:
     """Write a run's result file."""
     with created(path, "run") as root:
         root.setncatts(describe(spec) | _verdict(outcome))
-        for name, draws in (("posterior", outcome.posterior), ("prior", outcome.prior)):
-            if draws:
-                _put_draws(root.createGroup(name), draws)
+        for name in ("posterior", "prior", "log_likelihood"):
+            if draws := getattr(outcome, name):
+                _put_draws(root.createGroup(name), draws, outcome.dims)
         evidences = np.asarray(outcome.run_log_evidences, dtype=float)
         put(root.createGroup("sample_stats"), "log_marginal_likelihood", evidences, ("chain",))
         _put_data(root.createGroup("observed_data"), spec)
@@ -115,9 +115,11 @@ def _verdict(outcome: Outcome) -> dict[str, Any]:
     return attrs
 
 
-def _put_draws(group: netCDF4.Dataset, draws: Mapping[str, NDArray]) -> None:
+def _put_draws(
+    group: netCDF4.Dataset, draws: Mapping[str, NDArray], dims: Mapping[str, Sequence[str]]
+) -> None:
     for name, values in draws.items():
-        variable = put(group, name, np.asarray(values), ("chain", "draw", *DIMS.get(name, ())))
+        variable = put(group, name, np.asarray(values), ("chain", "draw", *dims.get(name, ())))
         if name in OBSERVABLES and OBSERVABLES[name].unit:
             variable.units = OBSERVABLES[name].unit
 

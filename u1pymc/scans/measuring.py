@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from u1pymc.config.models import check_heavy
 from u1pymc.config.spec import Sampler
 from u1pymc.errors import InputError
 from u1pymc.model import slots
@@ -51,9 +52,10 @@ def measure(
     spec = replace(problem.spec, model=model, sampler=_sampler(problem.spec.sampler, level, cores))
     key = (level, *(round(charge * STEPS) % 2**32 for charge in charges.flat))
     try:
-        solution = solve(spec, key, report)
-    except InputError as failure:
-        return Finding(math.nan, math.nan, unconverged=str(failure))
+        check_heavy(model)
+    except InputError:
+        return Finding(math.nan, math.nan, unconverged="M_R is singular, so there is no see-saw")
+    solution = solve(spec, key, report)
     if solution.unreached and not solution.integrals:
         return Finding(math.nan, math.nan, unconverged=solution.unconverged)
     if not solution.integrals:

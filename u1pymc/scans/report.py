@@ -1,6 +1,7 @@
 """A scan in each of the table formats."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -92,8 +93,8 @@ def _faults(scan: "xr.Dataset") -> Iterator[str]:
         if reason:
             yield f"Excluded, {count:,} of them: {reason}."
     log_z = scan.log_evidence.values
-    if failed := np.isnan(log_z).sum():
-        yield f"No evidence for {failed:,}, where the sampler could not reach the data."
+    for reason, count in Counter(scan.unconverged.values[np.isnan(log_z)]).items():
+        yield f"No evidence for {count:,} of them: {reason.rstrip('.')}."
     doubted = log_z[(scan.unconverged.values != "") & np.isfinite(log_z)]
     if len(doubted):
         gap = np.nanmax(log_z) - doubted.max()

@@ -23,7 +23,7 @@ from pytensor.graph import (
     node_rewriter,
     vectorize_graph,
 )
-from pytensor.graph.rewriting.basic import in2out
+from pytensor.graph.rewriting.basic import MergeOptimizer, in2out
 from pytensor.tensor import TensorVariable
 from pytensor.tensor.basic import tensor_copy
 
@@ -48,6 +48,7 @@ def batched(
     graph = FunctionGraph([*inputs, *shared], list(outputs), clone=True)
     # An invalid parameter must give -inf, not an error that stops the whole population.
     in2out(_skip_copy, local_check_parameter_to_ninf_switch).rewrite(graph)
+    MergeOptimizer().rewrite(graph)
     stacks = [pt.tensor(dtype=x.dtype, shape=(None, *x.type.shape)) for x in inputs]
     vectorised = vectorize_graph(
         graph.outputs, dict(zip(graph.inputs, [*stacks, *shared], strict=True))

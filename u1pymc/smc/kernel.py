@@ -8,7 +8,7 @@ from pymc.smc.kernels import SMC_KERNEL
 
 from u1pymc.config.spec import Sampler
 from u1pymc.errors import InputError
-from u1pymc.smc.population import PATIENCE, Population
+from u1pymc.smc.population import PATIENCE, Population, follow
 from u1pymc.smc.problem import NOWHERE, Problem
 from u1pymc.smc.routes import whole_batches
 from u1pymc.smc.survey import survey
@@ -72,7 +72,7 @@ class BatchedKernel(SMC_KERNEL):
     def mutate(self) -> None:
         """Sweep, and after the last stage give PyMC the draws."""
         run, stage = self.queue[self.iteration - 1]
-        run.follow(stage)
+        follow([run], stage)
         if self.beta < 1:
             return
         parts = [

@@ -1,18 +1,16 @@
 """One set of draws from the runs of several parts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import pymc as pm
 from numpy.typing import NDArray
 from pytensor.tensor import TensorVariable
 
-from u1pymc.smc.batch import batched, named_quantities
+from u1pymc.smc.batch import batched
 from u1pymc.smc.estimates import Estimate
 from u1pymc.smc.parts import W
 from u1pymc.smc.tempering import resample
-
-Draws = dict[str, NDArray]
 
 
 def pooled_values(
@@ -40,16 +38,13 @@ def pooled_values(
     return [np.concatenate(columns)[order] for columns in zip(*parts, strict=True)]
 
 
-def groups(
+def evaluate(
     model: pm.Model,
-    inputs: Sequence[TensorVariable],
-    values: Sequence[NDArray],
+    outputs: Mapping[str, TensorVariable],
+    values: Mapping[TensorVariable, NDArray],
     shape: tuple[int, int],
-) -> tuple[Draws, Draws]:
-    """Give the named quantities and each observed variable's log likelihood, by chain and draw."""
-    quantities, observed = named_quantities(model), model.observed_RVs
-    outputs = model.replace_rvs_by_values(list(quantities.values()))
-    outputs += model.logp(observed, sum=False) if observed else []
-    arrays = batched(inputs, outputs)(*values, count=shape[0] * shape[1])
-    shaped = iter(x.reshape(*shape, *x.shape[1:]) for x in arrays)
-    return {name: next(shaped) for name in quantities}, {rv.name: next(shaped) for rv in observed}
+) -> dict[str, NDArray]:
+    """Give functions of the random variables, by chain and draw, from the value variables'."""
+    function = batched(list(values), model.replace_rvs_by_values(list(outputs.values())))
+    arrays = function(*values.values(), count=shape[0] * shape[1])
+    return {name: x.reshape(*shape, *x.shape[1:]) for name, x in zip(outputs, arrays, strict=True)}

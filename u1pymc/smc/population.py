@@ -1,7 +1,8 @@
 """Independent runs: populations that follow a route, on as many threads as there are cores."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -13,6 +14,8 @@ from u1pymc.smc.tempering import log_mean_exp, resample
 
 PATIENCE = 4.0
 """Runs sweep this many times more than the pilot. Fewer save nothing, and fatten Z's tail."""
+TOGETHER = 128
+"""Small runs share each call, up to this many particles: 16 times more for a target in Python."""
 
 
 class Population:
@@ -23,29 +26,44 @@ class Population:
         self.particles, self.log_z = route.target.begin(count, rng)
         self.parents, self.moves = np.arange(count), 0
 
-    def follow(self, stage: Stage) -> None:
-        """Go through one stage, and choose the parents of the next."""
-        path = stage.path(self.patience)
-        self.particles, _, gains, _ = advance(
-            self.route.target, self.particles, self.parents, stage.fits, path, self.rng
-        )
-        self.log_z += log_mean_exp(gains)
-        self.moves += len(gains) * (len(path) - 1)
-        self.parents = resample(gains, len(gains), self.rng)
+
+def follow(runs: Sequence[Population], stage: Stage) -> None:
+    """Take runs of one size and route through a stage, and choose the parents of the next."""
+    first, count = runs[0], len(runs[0].particles)
+    path, particles = stage.path(first.patience), np.vstack([run.particles for run in runs])
+    parents = np.concatenate([run.parents + k * count for k, run in enumerate(runs)])
+    moved, _, gains, _ = advance(
+        first.route.target, particles, parents, stage.fits, path, first.rng
+    )
+    for k, run in enumerate(runs):
+        run.particles, gained = moved[k * count :][:count], gains[k * count :][:count]
+        run.log_z += log_mean_exp(gained)
+        run.moves += count * (len(path) - 1)
+        run.parents = resample(gained, count, run.rng)
 
 
 def run_all(runs: Sequence[Population], threads: int, done: Callable[[int], None]) -> None:
     """Take each population to the end of its route, saying how many have arrived."""
-    stop = threading.Event()
+    stop, arrived = threading.Event(), 0
 
-    def run(population: Population) -> None:
-        for stage in population.route.stages:
+    def run(party: Sequence[Population]) -> int:
+        for stage in party[0].route.stages:
             if not stop.is_set():
-                population.follow(stage)
+                follow(party, stage)
+        return len(party)
 
     with ThreadPoolExecutor(threads) as pool:
         try:
-            for count, _ in enumerate((pool.map if threads > 1 else map)(run, runs), 1):
-                done(count)
+            for count in (pool.map if threads > 1 else map)(run, _parties(runs)):
+                done(arrived := arrived + count)
         finally:
             stop.set()
+
+
+def _parties(runs: Sequence[Population]) -> Iterator[Sequence[Population]]:
+    by_route = defaultdict(list)
+    for run in runs:
+        by_route[run.route].append(run)
+    for route, alike in by_route.items():
+        size = max(TOGETHER * (16 if route.target.check else 1) // len(alike[0].particles), 1)
+        yield from (alike[start : start + size] for start in range(0, len(alike), size))

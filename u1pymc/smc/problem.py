@@ -50,7 +50,7 @@ def offer(model: pm.Model, shortcut: Shortcut) -> None:
 
 @dataclass(frozen=True)
 class Course:
-    """A way of the shortcut, if there is one, with latents for the added variables after its own."""
+    """A way of the shortcut, if there is one, followed by latents for the added variables."""
 
     target: Target
     base: Any

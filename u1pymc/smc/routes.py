@@ -22,7 +22,7 @@ EASY_SWEEPS = 100
 """A pilot that needs no more than this makes a second route needless."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Route:
     """A target, with the stages that a pilot found for it."""
 

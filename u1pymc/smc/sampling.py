@@ -10,8 +10,9 @@ import xarray as xr
 from u1pymc.config.spec import Sampler
 from u1pymc.errors import InputError
 from u1pymc.results.reading import container
+from u1pymc.smc.batch import named_quantities
 from u1pymc.smc.evidence import estimate
-from u1pymc.smc.pooling import groups, pooled_values
+from u1pymc.smc.pooling import evaluate, pooled_values
 from u1pymc.smc.problem import NOWHERE, Problem
 
 
@@ -42,8 +43,13 @@ def sample(
     total = integral.total
     if total.unconverged:
         warnings.warn(f"Not converged: {total.unconverged}. Raise budget.", stacklevel=2)
-    values = pooled_values(integral.pieces, problem.values, draws, rng)
-    posterior, likelihood = groups(model, problem.additions.inputs, values, (runs, draws))
+    arrays = pooled_values(integral.pieces, problem.values, draws, rng)
+    values = dict(zip(problem.additions.inputs, arrays, strict=True))
+    logps = {x.name: pm.logp(x, model.rvs_to_values[x], warn_rvs=False) for x in model.observed_RVs}
+    posterior, likelihood = (
+        evaluate(model, outputs, values, (runs, draws)) if outputs else {}
+        for outputs in (named_quantities(model), logps)
+    )
     attrs = {
         "log_evidence": total.log_z,
         "log_evidence_error": total.error,

@@ -57,7 +57,7 @@ class Target:
     prior_row: int | None = None
     """A term of the log density that is not tempered: that of `start` over the standard normal."""
     start: Callable[[NDArray, np.random.Generator], tuple[NDArray, float]] | None = None
-    """Draws the last latents, given normal draws of all, and gives the log of their prior's mass."""
+    """Draws the last latents, given normal draws of all, and gives their prior's log mass."""
     check: Callable[[], None] | None = None
     """Set for a program that calls back into Python, and so wants a whole population per call.
 
