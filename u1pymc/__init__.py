@@ -57,11 +57,11 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("plots", "scans"):
-        return import_module(f"u1pymc.{name}")
-    if name not in _HOMES:
+    if name not in (*_HOMES, "plots", "scans"):
         raise AttributeError(f"module 'u1pymc' has no attribute {name!r}")
     import_module("u1pymc.environment").prepare()
+    if name not in _HOMES:
+        return import_module(f"u1pymc.{name}")
     return getattr(import_module(f"u1pymc.{_HOMES[name]}"), name)
 
 

@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -121,13 +122,15 @@ def test_ctrl_c_stops_whatever_becomes_of_the_exception(body):
     assert_one_line(with_run(body), 130, "Interrupted")
 
 
-def test_ctrl_c_from_a_terminal_reaches_no_worker():
-    arguments = ["-m", "seed=range(50)", "hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
+@pytest.mark.parametrize("launcher", ["joblib hydra.launcher.n_jobs=2", "submitit_local"])
+def test_ctrl_c_from_a_terminal_is_quiet_in_workers(launcher):
+    arguments = ["-m", "seed=range(50)", *f"hydra/launcher={launcher}".split()]
     options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
     with subprocess.Popen([sys.executable, "-m", "u1pymc", *arguments], **options) as process:
-        next(line for line in process.stderr if "log Z" in line)
+        assert process.stderr.readline().startswith("Jobs: 50")
+        time.sleep(0.5)
         os.killpg(process.pid, signal.SIGINT)
-        rest = [line for line in process.stderr if "log Z" not in line]
+        rest = [line for line in process.stderr if not line.startswith(("[", "Compiling"))]
     assert (process.returncode, len(rest)) == (130, 1), rest
 
 

@@ -6,9 +6,10 @@ import signal
 import threading
 import time
 import traceback
-from collections.abc import Callable, Sequence
-from contextlib import chdir
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any
 
@@ -67,15 +68,29 @@ def _unfinished(error: Exception) -> Exception:
     return RuntimeError(f"The job did not finish. {type(error).__name__}: {reason}")
 
 
-def _serve(owner: int) -> None:
-    """Leave Ctrl-C to the parent, and end with it, which a killed parent cannot see to."""
+@contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Keep a terminal's Ctrl-C from the processes that start here, and leave it to their parent."""
+    if os.name != "posix":
+        yield
+        return
+    # Starting the tracker lifts the block, so it must come first.
+    resource_tracker.ensure_running()
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
+def _end_with(owner: int) -> None:
+    """End this worker once its parent is gone, which a killed parent cannot see to."""
 
     def watch() -> None:
         while os.getppid() == owner:
             time.sleep(0.5)
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()
 
@@ -91,9 +106,11 @@ def _with_joblib(tasks: Sequence[Task], settings: dict[str, Any]) -> list[Any]:
     own = {"backend": "loky", "return_as": "generator_unordered"}
     outcomes = {}
     try:
-        parallel = Parallel(**settings | own, initializer=_serve, initargs=(os.getpid(),))
-        for number, outcome in parallel(delayed(_numbered)(*x) for x in enumerate(tasks)):
-            outcomes[number] = outcome
+        with Parallel(**settings | own, initializer=_end_with, initargs=(os.getpid(),)) as parallel:
+            with _deaf_children():
+                finishing = parallel(delayed(_numbered)(*item) for item in enumerate(tasks))
+            for number, outcome in finishing:
+                outcomes[number] = outcome
     except Exception as error:
         return [outcomes.get(number, _unfinished(error)) for number in range(len(tasks))]
     # Workers that were kept for the next sweep would run the source as it is now.

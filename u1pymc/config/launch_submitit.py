@@ -2,12 +2,13 @@
 
 import io
 import math
+import os
 import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from contextlib import redirect_stderr, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,8 @@ def run_locally(tasks: Tasks, choice: Choice, size: int) -> list[Any]:
     executor = _executor(choice, "local")
     outcomes: list[Any] = []
     for start in range(0, len(tasks), size):
-        jobs = executor.submit_array(list(tasks[start : start + size]))
+        with _quiet_children():
+            jobs = executor.submit_array(list(tasks[start : start + size]))
         try:
             outcomes += map(_outcome, jobs)
         except KeyboardInterrupt:
@@ -36,6 +38,17 @@ def run_locally(tasks: Tasks, choice: Choice, size: int) -> list[Any]:
                 job.cancel()
             raise
     return outcomes
+
+
+@contextmanager
+def _quiet_children() -> Iterator[None]:
+    """Mute submitit's controllers, which answer Ctrl-C with a traceback. Jobs have their logs."""
+    with open(os.dup(2), "wb") as usual, open(os.devnull, "wb") as null:
+        try:
+            os.dup2(null.fileno(), 2)
+            yield
+        finally:
+            os.dup2(usual.fileno(), 2)
 
 
 def run_on_slurm(tasks: Tasks, choice: Choice) -> list[Any]:

@@ -9,8 +9,8 @@ import sys
 
 from u1pymc.environment import require_memory
 
-LIBRARIES_MB = 450
-"""A little less than Numba, SciPy and PyMC map. Their imports can hang or crash if it runs out."""
+LIBRARIES_MB = 500
+"""A little less than Numba, SciPy and PyMC map. They can hang or crash if it runs out."""
 
 if "numba" not in sys.modules:
     require_memory(LIBRARIES_MB)

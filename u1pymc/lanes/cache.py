@@ -27,8 +27,8 @@ from u1pymc import caches, interrupts, sources
 from u1pymc.environment import require_memory
 from u1pymc.progress import say
 
-LOAD_MB, COMPILE_MB = 16, 128
-"""The spare memory to ask for, since LLVM aborts the process when it runs out."""
+PROGRAM_MB = 96
+"""The memory needed to compile a traced program. LLVM aborts the process when it runs out."""
 
 
 def _hash(content: bytes) -> str:
@@ -60,8 +60,8 @@ class _Cache(NullCache):
 
     is_used = False
 
-    def __init__(self, function: Any, options: dict[str, Any]) -> None:
-        self.function, self.options = function, options
+    def __init__(self, function: Any, options: dict[str, Any], megabytes: int) -> None:
+        self.function, self.options, self.megabytes = function, options, megabytes
         self.paths: dict[Any, Path] = {}
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
@@ -71,9 +71,10 @@ class _Cache(NullCache):
         closure = [cell.cell_contents for cell in function.__closure__ or ()]
         key = function.__module__, function.__code__.co_firstlineno, str(sig), self.options, closure
         self.paths[sig] = _folder() / f"{function.__name__}-{_hash(serialize.dumps(key))}.nbc"
-        content = caches.fetch(self.paths[sig])
-        require_memory(LOAD_MB if content else COMPILE_MB)
-        return content and CompileResult._rebuild(target_context, *pickle.loads(content))
+        if content := caches.fetch(self.paths[sig]):
+            return CompileResult._rebuild(target_context, *pickle.loads(content))
+        require_memory(self.megabytes)
+        return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
         if cres.library.has_dynamic_globals:
@@ -87,18 +88,19 @@ class _Cache(NullCache):
 def cached(decorator: Callable[..., Any], *signature: Any, **options: Any) -> Callable[..., Any]:
     """Give `numba.njit` or `numba.cfunc` with a cache, for a function of this package."""
     options = {"error_model": "numpy", **options}
+    is_cfunc = decorator is numba.cfunc
 
     def apply(function: Callable[..., Any]) -> Any:
         made: Any
-        if decorator is numba.cfunc:
+        if is_cfunc:
             made = CFunc(function, sigutils.normalize_signature(*signature), {}, dict(options))
         else:
             made = decorator(**options)(function)
         if function.__module__ in sources.snapshot().texts:
-            made._cache = _Cache(function, options)
+            made._cache = _Cache(function, options, PROGRAM_MB if is_cfunc else 1)
         # LLVM's callbacks would swallow Ctrl-C, and go on with half a result.
         made.compile = interrupts.held()(made.compile)
-        if decorator is numba.cfunc:
+        if is_cfunc:
             made.compile()
         elif signature:
             made.compile(*signature)

@@ -63,14 +63,14 @@ def is_path(source: Source) -> bool:
 def opened(path: str | os.PathLike) -> Iterator[netCDF4.Dataset]:
     """Open a run or a scan. Refuse a file that is missing, broken, foreign or too new."""
     content = _mapped(path)
-    # HDF5 would take a want of memory for damage.
-    require_memory(8)
     try:
         with netCDF4.Dataset("result", memory=content) as root:
             root.set_auto_mask(False)
             _check_version(root.__dict__, str(path))
             yield root
     except (OSError, RuntimeError) as error:
+        # HDF5 reports a want of memory as it does damage.
+        require_memory(16)
         raise DamagedError(
             f"{path} cannot be read as NetCDF ({getattr(error, 'strerror', error)}). "
             "If it is a damaged result, copy it again or repeat its run."
