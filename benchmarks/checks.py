@@ -1,7 +1,6 @@
 """Estimates of an evidence that get there another way than a default run."""
 
 import math
-from collections.abc import Collection
 from dataclasses import replace
 from itertools import product
 
@@ -18,9 +17,6 @@ from u1pymc.smc.estimates import Estimate, add
 from u1pymc.smc.evidence import estimate
 from u1pymc.smc.parts import Part
 from u1pymc.smc.tempering import log_mean_exp
-
-PRECISE = 0.08
-"""The largest error of a check that counts."""
 
 
 def prior_average(spec: Spec, draws: int = 2**22) -> Estimate | None:
@@ -50,11 +46,11 @@ def in_coordinates(spec: Spec, coordinates: Coordinates) -> Estimate | None:
     return integral and integral.total
 
 
-def other_coordinates(spec: Spec, used: Collection[Coordinates]) -> list[Coordinates]:
-    """List the systems that a model allows, less those used, the most direct first."""
+def other_coordinates(spec: Spec, used: Coordinates) -> list[Coordinates]:
+    """List the systems that a model allows, but the one used, the most direct first."""
     able = alignable(spec.model, spec.data.likelihoods[spec.orderings[0]])
     systems = DIRECT, Coordinates(able.charged, False), able
-    return [x for x in dict.fromkeys(systems) if x not in used]
+    return [x for x in dict.fromkeys(systems) if x != used]
 
 
 def over_charges(spec: Spec) -> Estimate | None:

@@ -24,3 +24,12 @@ def assert_agrees(found, log_z, error=0.0, sigmas=4):
 def assert_same(first, second):
     a, b = outcome(first), outcome(second)
     assert_agrees(a, b.log_evidence, b.log_evidence_error)
+
+
+def gaussians(table):
+    return " ".join(f"data.measurements.{k}={{value:{v},sigma:{s}}}" for k, (v, s) in table.items())
+
+
+def charges(singlet, doublet, neutrino=(0, 0, 0)):
+    fields = {"singlet": singlet, "doublet": doublet, "neutrino": neutrino}
+    return " ".join(f"model.charges.{k}={list(v)}".replace(" ", "") for k, v in fields.items())

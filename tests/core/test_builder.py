@@ -17,6 +17,7 @@ from u1pymc.model import slots
 from u1pymc.model.builder import aligned_model
 from u1pymc.model.coordinates import DIRECT, Coordinates
 from u1pymc.model.fused import fuse
+from u1pymc.model.regions import WHOLE, Region, by_spikes
 from u1pymc.smc.batch import batched
 from u1pymc.smc.moves import advance, fit_proposals
 
@@ -37,7 +38,9 @@ def test_the_sampler_skips_nothing_that_matters(line, aligned):
     spec = resolve(line.split())
     (ordering,) = spec.orderings
     likelihood = spec.data.likelihoods[ordering]
-    fused = fuse(spec.model, spec.prior, likelihood, ordering, Coordinates(*aligned))
+    region = next(by_spikes(likelihood, {})) if aligned[1] else WHOLE
+    region = Region({name: region.span(name) for name in slots.OSCILLATION_MAP})
+    fused = fuse(spec.model, spec.prior, likelihood, ordering, Coordinates(*aligned), region)
     model = aligned_model(spec, fused)
     points = np.random.default_rng(0).standard_normal((2000, len(fused.target.latents)))
     (graph,) = batched(model.value_vars, [model.datalogp])(points)

@@ -5,6 +5,7 @@ from runs import outcome
 from scipy import stats
 
 from benchmarks import calibration, sbc
+from benchmarks.hostile import hostile
 from benchmarks.problems import problem
 
 
@@ -16,8 +17,9 @@ def test_quoted_errors_are_the_scatter_between_seeds():
     assert 0.65 < np.std((log_z - log_z.mean()) / error) < 1.45
 
 
-def test_random_problems_agree_with_other_coordinates():
-    checks = [calibration.check(problem(number), 5e6) for number in (2, 6, 8, 12, 13, 18, 29, 30)]
+def test_random_and_hostile_problems_agree_with_other_methods():
+    problems = [*map(problem, (2, 6, 8, 12, 13)), *map(hostile, (1, 9, 44, 58, 100))]
+    checks = [calibration.check(overrides, 5e6) for overrides in problems]
     pulls = np.array([check.pull for check in checks])
     assert np.abs(pulls).max() < 4 and stats.chi2(len(pulls)).sf(pulls @ pulls) > 1e-3
 

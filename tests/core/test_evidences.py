@@ -1,14 +1,11 @@
 """Identities that evidences must obey, and checks against a plain prior average."""
 
-from pathlib import Path
-
 import numpy as np
 import oracle
 import pytest
-from runs import NO_DATA, assert_agrees, assert_same, outcome
+from runs import NO_DATA, assert_agrees, assert_same, charges, gaussians, outcome
 from scipy import stats
 
-RELEASES = Path(__file__).resolve().parents[3] / "shared/data/nufit"
 WIDE = {
     "r": (0.12, 0.028),
     "sin2_theta12": (0.4, 0.095),
@@ -17,15 +14,6 @@ WIDE = {
     "mmu_over_me": (9, 1.9),
     "mtau_over_me": (40, 9),
 }
-
-
-def gaussians(table):
-    return " ".join(f"data.measurements.{k}={{value:{v},sigma:{s}}}" for k, (v, s) in table.items())
-
-
-def charges(singlet, doublet, neutrino=(0, 0, 0)):
-    fields = {"singlet": singlet, "doublet": doublet, "neutrino": neutrino}
-    return " ".join(f"model.charges.{k}={list(v)}".replace(" ", "") for k, v in fields.items())
 
 
 @pytest.mark.parametrize("model", ["model=Hprime", "model=HG model.mechanism=seesaw"])
@@ -152,41 +140,3 @@ def test_a_table_of_a_gaussian_gives_its_evidence():
     rows = [[round(0.413 + 0.031 * pull, 5), pull**2] for pull in range(-6, 7)]
     table = f"data.measurements.sin2_theta23={{table:{rows}}}".replace(" ", "")
     assert_same(f"model=Aprime {table}", "model=Aprime seed=1")
-
-
-@pytest.mark.skipif(not RELEASES.is_dir(), reason="needs NuFIT's files")
-def test_the_nufit_preset_gives_the_bayes_factors_of_the_tables():
-    files = ",".join(str(RELEASES / f"v61-TByes-{x}-1d.txt") for x in ("NO", "IO"))
-    preset, tables = (
-        np.array(
-            [outcome(f"model={m} {data}").log_evidence for m in ("Aprime", "Amutau", "H", "Hprime")]
-        )
-        for data in ("data=nufit61", f"data=nufit_table data.files=[{files}]")
-    )
-    assert preset - preset[0] == pytest.approx(tables - tables[0], abs=0.15)
-
-
-@pytest.mark.parametrize(
-    ("line", "reason"),
-    [
-        (f"{charges((3, 2, -5), (2, 1, 0))} model.negative_powers=zero", "electron massless"),
-        (
-            f"{charges((6, 1, 0), (0, 0, 0), (1, 0, -1))} model.negative_powers=zero "
-            "model.mechanism=seesaw",
-            "two neutrinos equal in mass",
-        ),
-        ("model=Aprime data.measurements.sum_m={range:[0,0.03]}", "sum_m"),
-        (f"{charges((30, 20, 0), (0, 0, 0))} prior.coefficients=uniform data=nufit61", "moduli"),
-    ],
-)
-def test_a_model_that_cannot_give_the_data_is_excluded(line, reason):
-    found = outcome(line)
-    assert found.log_evidence == -np.inf and reason in found.excluded
-    assert not found.posterior and np.isfinite(found.prior["mtau_over_me"]).all()
-
-
-def test_a_funnel_that_plain_tempering_loses():
-    """A third of this evidence has m_ee ≈ 0. Without that mode, log Z is -41.65."""
-    found = outcome(charges((10, 10, 0), (10, 0, 0)))
-    assert (found.posterior["m_ee"] < 1e-3).mean() > 0.25
-    assert found.log_evidence > -41.45

@@ -22,7 +22,9 @@ def predict(charged, neutrino):
     outputs = {x.name: x for x in model.deterministics}
     graphs = [*model.replace_rvs_by_values(list(outputs.values())), model.datalogp]
     upper = neutrino[:, *np.triu_indices(3)]
-    values = batched(model.value_vars, graphs)(to_parts(charged), to_parts(upper))
+    values = batched(model.value_vars, graphs)(
+        to_parts(charged), to_parts(upper), np.zeros(len(upper))
+    )
     return dict(zip([*outputs, "logp"], values, strict=True))
 
 
@@ -66,3 +68,12 @@ def test_stored_observables_follow_from_stored_coefficients(mechanism, group):
     assert ("alpha21" in draws) == (mechanism != "dirac")
     for name in wanted.keys() - {"inverted"}:
         assert draws[name] == pytest.approx(wanted[name], rel=1e-6), name
+
+
+def test_masses_carry_the_error_of_their_scale():
+    """Δm²3l is 2.511e-3 ± 0.0205e-3 eV² there, and exact in the paper's data."""
+    today, paper = (outcome(line).posterior for line in ("data=nufit61", "model=Hprime"))
+    splitting = today["m3"] ** 2 - today["m1"] ** 2
+    assert splitting.mean() == pytest.approx(2.511e-3, rel=1e-3)
+    assert splitting.std() == pytest.approx(2.05e-5, rel=0.06)
+    assert paper["m3"] ** 2 - paper["m1"] ** 2 == pytest.approx(2.473e-3)

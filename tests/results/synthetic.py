@@ -6,7 +6,7 @@ from u1pymc.config.curve import Curve
 from u1pymc.config.observables import OBSERVABLES
 from u1pymc.config.spec import ChargePrior, Data, Likelihood, Model, Prior, Spec
 from u1pymc.results.identity import run_key
-from u1pymc.results.outcome import Outcome
+from u1pymc.results.outcome import MATRIX_DIMS, Outcome
 from u1pymc.results.writing import write
 
 
@@ -31,6 +31,11 @@ def make_outcome(log_z=-13.0, error=0.03, draws=None, **fields):
     made = {name: rng.uniform(0.1, 0.4, shape) for name in ("epsilon", *OBSERVABLES)}
     made |= {"y_e": rng.normal(size=(*shape, 3, 3, 2)), **(draws or {})}
     posterior = {} if fields.get("excluded") else made
+    fields["dims"] = {
+        name: MATRIX_DIMS if x.ndim > 3 else ("generation",)
+        for name, x in made.items()
+        if x.ndim > 2
+    }
     return Outcome(log_z, error, np.full(shape[0], log_z), posterior, made, "direct", 9, **fields)
 
 

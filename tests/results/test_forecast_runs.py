@@ -187,7 +187,7 @@ def test_unconverged_draws_are_not_used():
     "overrides",
     [
         ["model=HG", "prior.eps0=inf", "prior.singlet.lambda=3", "data=nufit61", "ordering=both"],
-        ["model.mechanism=seesaw", "model.charges.neutrino=[1,0,-2]", "model.negative_powers=zero"],
+        ["model.mechanism=seesaw", "model.charges.neutrino=[1,0,-1]", "model.negative_powers=zero"],
         ["data=nufit60", "data.bounds=[desi,katrin]", "prior.coefficients=uniform"],
         ["data.measurements.m_ee=[{upper:30,unit:meV},{table:[[0,0],[0.05,1],[0.1,4]]}]"],
     ],

@@ -67,6 +67,12 @@ def choices(model: Model, likelihood: Likelihood, region: Region, wish: str) -> 
     return list(dict.fromkeys([first, *others, *([DIRECT] if loose or signed.charged else [])]))
 
 
+def is_suspect(model: Model, likelihood: Likelihood, region: Region, wish: str) -> bool:
+    """Say whether the first of the `choices` may lose a mode though its runs agree well."""
+    spiky = not all(region.span(name)[0] > 0 for name in OSCILLATION_MAP) and not _anarchic(model)
+    return any(negative(model)) or (spiky and choices(model, likelihood, region, wish)[0].neutrino)
+
+
 def resolvable(likelihood: Likelihood, coordinates: Coordinates) -> Likelihood:
     """Widen measurements that are too precise for these coordinates, keeping their integrals.
 

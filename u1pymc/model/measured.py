@@ -20,12 +20,20 @@ from u1pymc.model.references import histogram
 from u1pymc.physics.likelihood import pack_curve
 
 
+class _Observed(list):
+    """PyMC 5's posterior predictive would add, with `+=`, the observables to a model's list."""
+
+    def __iadd__(self, more: Any) -> Any:  # type: ignore[misc]
+        return [*self, *more]
+
+
 def observe(spec: Spec, predictions: Mapping[str, TensorVariable]) -> None:
     """Declare each measurement, and as a potential the ordering with what is left of the constant.
 
     A measurement that is no plain Gaussian errs as its likelihood says: it lies as far from the
     prediction as its best value does from a draw of that likelihood.
     """
+    pm.modelcontext(None).observed_RVs = _Observed()
     sides, inverted = spec.sides, predictions["inverted"]
     constants = np.array([side.log_constant for side in sides])
     for name in sides[0].curves:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.config.spec import Ordering, Spec
-from u1pymc.model.coordinates import choices, negative, resolvable
+from u1pymc.model.coordinates import choices, is_suspect, negative, resolvable
 from u1pymc.model.exclusion import floors
 from u1pymc.model.fused import Fused, fuse
 from u1pymc.model.regions import Region, by_charges, by_spikes
@@ -23,8 +23,8 @@ _WIDENING = 10.0
 def parts(spec: Spec, ordering: Ordering) -> list[Part[Fused]]:
     """Give the parts whose evidences add up to that of one ordering."""
     likelihood = spec.data.likelihoods[ordering]
-    regions = by_spikes(likelihood, floors(likelihood, ordering))
-    suspect = any(negative(spec.model))
+    regions = list(by_spikes(likelihood, floors(likelihood, ordering)))
+    suspect = is_suspect(spec.model, likelihood, regions[0], spec.sampler.coordinates)
     return [_part(spec, ordering, x, suspect) for x in regions if x.ceiling > HOPELESS]
 
 
@@ -53,8 +53,8 @@ def _divide(
     particles: NDArray[np.float64],
 ) -> list[Part[Fused]]:
     """Divide by the charges that can make funnels: with no negative power, the singlets' cannot."""
-    harmless = () if suspect else ("singlet", *(["neutrino"] * (spec.model.mechanism == "seesaw")))
-    names = [name for name in spec.model.free if name not in harmless]
+    harmless = ("singlet", "neutrino") if spec.model.mechanism == "seesaw" else ("singlet",)
+    names = [name for name in spec.model.free if any(negative(spec.model)) or name not in harmless]
     draws = {name: way.read(particles, FIELD[name].charges)[0] for name in names}
     common, *rests = (
         _part(spec, ordering, x, suspect) for x in by_charges(region, spec.model.free, draws)

@@ -50,7 +50,7 @@ WHOLE = Region()
 
 
 def by_spikes(likelihood: Likelihood, floors: Mapping[str, float]) -> Iterator[Region]:
-    """Divide the whole. `floors` has the least value of each mass that cannot reach zero."""
+    """Divide the whole, the region with no spike first. `floors` has each mass's least value."""
     curves = {name: curve for name, curve in likelihood.curves.items() if not curve.periodic}
     ceiling = likelihood.log_constant
     for curve in filter(None, map(curves.get, RATIO_MAP)):

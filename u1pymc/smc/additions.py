@@ -80,8 +80,9 @@ class Additions:
         outputs = [to_value(self.model, rv, rv) for rv in free]
         return draw_prior(self.model, outputs, count, rng, given) if free else []
 
-    def _log_densities(self) -> list[TensorVariable]:
-        model, prior, valid = self.model, pt.constant(0.0, dtype="float64"), {}
+    def _log_densities(self) -> list[Any]:
+        model, prior = self.model, pt.constant(0.0, dtype="float64")
+        valid: dict[Any, Any] = {}
         draws = self._draw(self.free, None, 1, np.random.default_rng(0))
         for rv, (example,) in zip(self.free, draws, strict=True):
             value = model.rvs_to_values[rv]

@@ -87,7 +87,7 @@ class Attempt(Generic[W]):
     def scouted(self) -> float:
         """The log Z that the pilots found, good to a few units at best."""
         found = [x.log_share + max(route.log_z for route in x.routes) for x in self.strata]
-        return float(np.logaddexp.reduce(found))
+        return float(np.logaddexp.reduce(found, initial=-np.inf))
 
     def estimate(self) -> Estimate:
         """Add the latest round of each stratum."""

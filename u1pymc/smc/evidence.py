@@ -40,8 +40,8 @@ def estimate(
     report: Report = lambda line: None,
 ) -> Integral[W] | None:
     """Integrate some parts, or give None if no pilot reaches any."""
-    contests = survey(parts, sampler.particles / 2, sampler.precision, seed)
-    if not contests:
+    surveyed = survey(parts, sampler, seed)
+    if not (contests := surveyed.contests):
         return None
     due, last = _first_round(contests, sampler, seed), None
     threads = 1 if due[0].target.check else sampler.cores or usable_cores()
@@ -64,7 +64,8 @@ def estimate(
         particles = leader.particles(sampler.particles // len(contests), rng)
         found = replace(leader.estimate(), particles=particles, unconverged=contest.doubt())
         pieces.append((leader.way, found))
-    doubts = doubt and f"the budget ended while {doubt}", add([x for _, x in pieces]).unconverged
+    unmet = doubt and f"the budget ended while {doubt}"
+    doubts = unmet, surveyed.doubt, add([found for _, found in pieces]).unconverged
     total = replace(result, moves=spent, unconverged="; ".join(filter(None, doubts)))
     return Integral(total, pieces)
 

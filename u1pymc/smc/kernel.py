@@ -41,7 +41,7 @@ class BatchedKernel(SMC_KERNEL):
         model, rng = pm.modelcontext(model), np.random.default_rng(random_seed)
         self.draws, self.patience, self.variables = draws, patience, model.value_vars
         self.problem, seed = Problem(model, rng), np.random.SeedSequence(rng.integers(2**63))
-        contests = survey(self.problem.parts(), draws, Sampler.precision, seed)
+        contests = survey(self.problem.parts(), Sampler(particles=2 * draws), seed).contests
         for contest in contests:
             contest.settle_by_pilots()
         attempts = [contest.attempts[0] for contest in contests]
@@ -55,7 +55,7 @@ class BatchedKernel(SMC_KERNEL):
             raise ValueError("start= would corrupt the evidence: particles begin from the prior.")
         count = whole_batches(self.draws)
         self.runs = [
-            Population(routes[rng.integers(len(routes))], count, self.patience, rng)
+            Population(routes[int(rng.integers(len(routes)))], count, self.patience, rng)
             for *_, routes in self.parts
         ]
         self.queue = [(run, stage) for run in self.runs for stage in run.route.stages]

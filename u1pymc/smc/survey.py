@@ -3,41 +3,56 @@
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic
 
 import numpy as np
 
+from u1pymc.config.spec import Sampler
 from u1pymc.smc.attempts import Attempt
 from u1pymc.smc.contests import Contest
 from u1pymc.smc.parts import Part, W
 
 SAFETY = 6.0
 """A part is left out if it is this far, in log Z, below what the precision could show."""
-MOST_DIVISIONS = 60
 ABYSS = 100.0
 """A pilot gives up once it has sunk this far below what could matter."""
+FEWEST_MOVES = 1e7
+"""A survey may spend a tenth of the budget, or this. It divides parts during the first half."""
 
 
-def survey(
-    parts: Sequence[Part[W]], count: float, precision: float, seed: np.random.SeedSequence
-) -> list[Contest[W]]:
-    """Give the parts that may matter, each with the ways in which pilots have reached it."""
+@dataclass(frozen=True)
+class Survey(Generic[W]):
+    """The parts that may matter, each with the ways in which pilots have reached it."""
+
+    contests: list[Contest[W]]
+    doubt: str
+    """Says so, if the budget ended before all were seen."""
+
+
+def survey(parts: Sequence[Part[W]], sampler: Sampler, seed: np.random.SeedSequence) -> Survey[W]:
+    """Look at the parts with the highest ceilings first, since they may rule out the rest."""
     queue, rng = deque(sorted(parts, key=lambda part: -part.ceiling)), np.random.default_rng(seed)
     found: list[Contest[W]] = []
-    visible, divisions = -math.inf, 0
-    while queue:
-        part = queue.popleft()
-        contest = Contest(part, list(_attempts(part, count, visible - SAFETY, seed)))
-        if not contest.attempts:
-            continue
-        best = max(contest.attempts, key=lambda attempt: attempt.scouted)
-        divisible = best.scouted > visible - SAFETY / 2 and divisions < MOST_DIVISIONS
-        if part.divide and divisible and (smaller := part.divide(best.way, best.glimpse(rng))):
-            queue.extendleft(reversed(smaller))
-            divisions += 1
-        else:
-            found.append(contest)
-            visible = np.logaddexp(visible, best.scouted + math.log(min(precision, 0.05)))
-    return [x for x in found if _hope(x.part, x.scouted) >= visible - SAFETY]
+    least, spent, limit = -math.inf, 0, max(sampler.budget / 10, FEWEST_MOVES)
+    while queue and spent < limit:
+        part, reached = queue.popleft(), []
+        for attempt in _attempts(part, sampler.particles / 2, least, seed):
+            spent += attempt.spent
+            reached += [attempt] if attempt.strata else []
+            divisible = attempt.scouted > least + SAFETY / 2 and spent < limit / 2
+            smaller = divisible and part.divide and part.divide(attempt.way, attempt.glimpse(rng))
+            if smaller:
+                queue.extendleft(reversed(smaller))
+                reached = []
+                break
+        if reached:
+            found.append(Contest(part, reached))
+            visible = found[-1].scouted + math.log(min(sampler.precision, Sampler.precision))
+            least = np.logaddexp(least, visible - SAFETY)
+    unseen = any(part.ceiling >= least for part in queue)
+    doubt = "the budget ended before every region was tried, so log Z is a lower bound" * unseen
+    return Survey([x for x in found if _hope(x.part, x.scouted) >= least], doubt)
 
 
 def _attempts(
@@ -46,14 +61,12 @@ def _attempts(
     """Try each way, unless one shows that the part's log Z is under `least`."""
     best = -math.inf
     for number, way in enumerate(part.ways() if part.ceiling >= least else ()):
-        attempt = Attempt(way, 0 if number else count, max(best, least) - ABYSS, seed)
-        if attempt.strata:
-            yield attempt
-            best = max(best, attempt.scouted)
-            if _hope(part, attempt.scouted) < least:
-                return
+        yield (attempt := Attempt(way, 0 if number else count, max(best, least) - ABYSS, seed))
+        best = max(best, attempt.scouted)
+        if best > -math.inf and _hope(part, best) < least:
+            return
 
 
 def _hope(part: Part, scouted: float) -> float:
     """Allow for a pilot that falls short, as it does the more the deeper it has to go."""
-    return scouted + (part.ceiling - scouted) / 4
+    return scouted + max(part.ceiling - scouted, 0) / 4
