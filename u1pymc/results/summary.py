@@ -82,11 +82,13 @@ def _declaration(model: Model) -> str:
 def _orderings(header: Header) -> str:
     if len(header.orderings) < 2:
         return ""
+    with np.errstate(invalid="ignore"):
+        total = np.logaddexp.reduce([log_z for log_z, _ in header.orderings.values()])
     rows = [
         {
             "ordering": name,
             "log Z": with_error(log_z, error),
-            "probability": Figure(f"{math.exp(log_z - header.log_evidence):.3g}"),
+            "probability": Figure(f"{math.exp(log_z - total):.3g}"),
         }
         for name, (log_z, error) in header.orderings.items()
     ]

@@ -62,10 +62,11 @@ def estimate(
     for contest in contests:
         leader = contest.leader()
         particles = leader.particles(sampler.particles // len(contests), rng)
-        found = replace(leader.estimate(), particles=particles, unconverged=contest.doubt())
-        pieces.append((leader.way, found))
+        pieces.append((leader.way, replace(leader.estimate(), particles=particles)))
+    major = (x for x in contests if x.leader().estimate().log_z > result.log_z - MINOR)
+    deep = next(filter(None, (contest.doubt() for contest in major)), "")
     unmet = doubt and f"the budget ended while {doubt}"
-    doubts = unmet, surveyed.doubt, add([found for _, found in pieces]).unconverged
+    doubts = unmet, surveyed.doubt, deep
     total = replace(result, moves=spent, unconverged="; ".join(filter(None, doubts)))
     return Integral(total, pieces)
 
