@@ -10,7 +10,9 @@ import numpy as np
 from benchmarks.calibration import calibrate
 from benchmarks.problems import charges
 
-PROBLEMS = range(1000, 1175)
+PROBLEMS = range(1000, 1220)
+BUDGET = 6e7
+"""An eighth of the default, so rivals check less. Beyond it no independent check is in reach."""
 _SET = "data.measurements"
 _TODAY = {"r": 0.0303, "sin2_theta12": 0.302, "sin2_theta23": 0.413, "sin2_theta13": 0.0227}
 _RATIOS = {"mmu_over_me": 207, "mtau_over_me": 3477}
@@ -83,6 +85,7 @@ def hostile(number: int) -> list[str]:
     if data == "extra":
         lines.append(f"{_SET}.{rng.choice(_EXTRA[2 * (mechanism == 'dirac') :])}")
     lines += ["sampler.coordinates=aligned"] * (number % 11 == 0)
+    lines.append(f"sampler.budget={BUDGET}")
     return [*lines, f"ordering={rng.choice(['normal', 'inverted'], p=[0.7, 0.3])}"]
 
 

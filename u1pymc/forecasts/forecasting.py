@@ -12,6 +12,7 @@ from u1pymc.forecasts.record import Forecast
 from u1pymc.forecasts.stored import Stored
 from u1pymc.results.comparison import bayes_factor
 from u1pymc.results.gathering import different_data
+from u1pymc.results.labels import run_label
 from u1pymc.results.reading import Source, read_header
 
 if TYPE_CHECKING:
@@ -68,7 +69,8 @@ class Pair:
         if runs[0].data_hash != runs[1].data_hash:
             raise different_data(*runs, "Run both on the same data.")
         self.sides = Stored(model, runs[0], observable), Stored(reference, runs[1], observable)
-        self.names = [run.label if runs[0].label != runs[1].label else run.path for run in runs]
+        labels = [run_label(run, runs) for run in runs]
+        self.names = labels if labels[0] != labels[1] else [run.path for run in runs]
         self.current, self.current_error = bayes_factor(*runs)
 
     def forecasts(self, results: Sequence[Measurement]) -> list[Forecast]:

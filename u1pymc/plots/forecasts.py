@@ -15,8 +15,8 @@ from u1pymc.forecasts.measurement import unit_size
 from u1pymc.plots.evidences import jeffreys_lines
 from u1pymc.plots.labels import axis_label
 from u1pymc.plots.predictions import phase_ticks
-from u1pymc.plots.runs import Run, curves
-from u1pymc.plots.style import COLOURS, COLUMN, Figure, legend, new_figure, styled
+from u1pymc.plots.runs import Run, circumstances, curves
+from u1pymc.plots.style import COLOURS, COLUMN, Figure, caption, legend, new_figure, styled
 from u1pymc.results.reading import Source
 
 POINTS = 61
@@ -64,6 +64,7 @@ def forecast(
         phase_ticks(axes)
     jeffreys_lines(axes.yaxis)
     legend(figure, entries)
+    caption(figure, [circumstances(runs)])
     return figure
 
 

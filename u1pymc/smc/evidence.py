@@ -1,7 +1,7 @@
 """Rounds of independent runs, each round larger than the last, until log Z is known well enough."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic
 
@@ -65,10 +65,17 @@ def estimate(
         pieces.append((leader.way, replace(leader.estimate(), particles=particles)))
     major = (x for x in contests if x.leader().estimate().log_z > result.log_z - MINOR)
     deep = next(filter(None, (contest.doubt() for contest in major)), "")
-    unmet = doubt and f"the budget ended while {doubt}"
-    doubts = unmet, surveyed.doubt, deep
-    total = replace(result, moves=spent, unconverged="; ".join(filter(None, doubts)))
-    return Integral(total, pieces)
+    doubts = _doubts(doubt, surveyed.is_whole, deep)
+    return Integral(replace(result, moves=spent, unconverged="; ".join(doubts)), pieces)
+
+
+def _doubts(unmet: str, is_whole: bool, deep: str) -> Iterator[str]:
+    if unmet:
+        yield f"the budget ended while {unmet}"
+    if not is_whole:
+        yield "the budget ended before every region was tried, so log Z is a lower bound"
+    if deep:
+        yield deep
 
 
 def _first_round(

@@ -7,9 +7,8 @@ import pymc as pm
 from pymc.smc.kernels import SMC_KERNEL
 
 from u1pymc.config.spec import Sampler
-from u1pymc.errors import InputError
 from u1pymc.smc.population import PATIENCE, Population, follow
-from u1pymc.smc.problem import NOWHERE, Problem
+from u1pymc.smc.problem import Problem, refuse_unreached
 from u1pymc.smc.routes import whole_batches
 from u1pymc.smc.survey import survey
 from u1pymc.smc.tempering import resample
@@ -47,7 +46,7 @@ class BatchedKernel(SMC_KERNEL):
         attempts = [contest.attempts[0] for contest in contests]
         self.parts = [(x.way, s.log_share, s.routes) for x in attempts for s in x.strata]
         if not self.parts:
-            raise InputError(NOWHERE)
+            refuse_unreached()
 
     def initialize(self, start: Any, rng: np.random.Generator) -> None:
         """Begin a chain."""

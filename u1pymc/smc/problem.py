@@ -8,13 +8,14 @@ import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, Protocol
+from typing import Any, NoReturn, Protocol
 
 import numpy as np
 import pymc as pm
 from numpy.typing import NDArray
 from pytensor.tensor import TensorVariable
 
+from u1pymc.errors import InputError
 from u1pymc.lanes.tables import IMPOSSIBLE
 from u1pymc.smc.additions import Additions
 from u1pymc.smc.axes import Axes
@@ -23,10 +24,14 @@ from u1pymc.smc.parts import Part
 from u1pymc.smc.target import Target
 
 _PRIOR_DRAWS = 2000
-NOWHERE = (
-    "The sampler found no evidence: the likelihood was zero, NaN or below e^-100000 wherever it "
-    "tried, which does not prove that it is so everywhere. Check the data and the priors."
-)
+
+
+def refuse_unreached() -> NoReturn:
+    """Say that a search has failed."""
+    raise InputError(
+        "The sampler found no evidence: the likelihood was zero, NaN or below e^-100000 wherever "
+        "it tried, which does not prove that it is so everywhere. Check the data and the priors."
+    )
 
 
 class Shortcut(Protocol):

@@ -13,7 +13,7 @@ from u1pymc.results.reading import container
 from u1pymc.smc.batch import named_quantities
 from u1pymc.smc.evidence import estimate
 from u1pymc.smc.pooling import evaluate, pooled_values
-from u1pymc.smc.problem import NOWHERE, Problem
+from u1pymc.smc.problem import Problem, refuse_unreached
 
 
 def sample(
@@ -39,7 +39,7 @@ def sample(
     problem = Problem(model, rng)
     integral = estimate(problem.parts(), sampler, np.random.SeedSequence(seed, spawn_key=[0]))
     if integral is None:
-        raise InputError(NOWHERE)
+        refuse_unreached()
     total = integral.total
     if total.unconverged:
         warnings.warn(f"Not converged: {total.unconverged}. Raise budget.", stacklevel=2)

@@ -26,8 +26,8 @@ class Survey(Generic[W]):
     """The parts that may matter, each with the ways in which pilots have reached it."""
 
     contests: list[Contest[W]]
-    doubt: str
-    """Says so, if the budget ended before all were seen."""
+    is_whole: bool
+    """Whether all were seen before the budget ended."""
 
 
 def survey(parts: Sequence[Part[W]], sampler: Sampler, seed: np.random.SeedSequence) -> Survey[W]:
@@ -51,8 +51,7 @@ def survey(parts: Sequence[Part[W]], sampler: Sampler, seed: np.random.SeedSeque
             visible = found[-1].scouted + math.log(min(sampler.precision, Sampler.precision))
             least = np.logaddexp(least, visible - SAFETY)
     unseen = any(part.ceiling >= least for part in queue)
-    doubt = "the budget ended before every region was tried, so log Z is a lower bound" * unseen
-    return Survey([x for x in found if _hope(x.part, x.scouted) >= least], doubt)
+    return Survey([x for x in found if _hope(x.part, x.scouted) >= least], not unseen)
 
 
 def _attempts(
