@@ -6,7 +6,6 @@ from itertools import product
 
 import numpy as np
 
-from u1pymc.config.spec import Spec
 from u1pymc.model import slots
 from u1pymc.model.coordinates import DIRECT, Coordinates, alignable, resolvable
 from u1pymc.model.exclusion import floors, proof
@@ -17,6 +16,7 @@ from u1pymc.smc.estimates import Estimate, add
 from u1pymc.smc.evidence import estimate
 from u1pymc.smc.parts import Part
 from u1pymc.smc.tempering import log_mean_exp
+from u1pymc.spec import Spec
 
 
 def prior_average(spec: Spec, draws: int = 2**22) -> Estimate | None:

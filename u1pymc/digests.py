@@ -9,7 +9,7 @@ from u1pymc import caches, sources
 from u1pymc.syntax import Syntax
 
 WITHOUT_EFFECT = (
-    *("config.launch*", "config.sweeps", "config.ranges", "config.notes"),
+    *("launch*", "config.sweeps", "config.ranges", "config.notes"),
     *("progress", "environment", "interrupts"),
 )
 """The modules that cannot change a number, whoever imports them."""

@@ -6,8 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from u1pymc.config.observables import RESOLUTION
-from u1pymc.config.spec import Spec
 from u1pymc.lanes.cache import is_cold
 from u1pymc.model.builder import direct_model
 from u1pymc.model.coordinates import DIRECT, alignable, resolvable
@@ -17,6 +15,8 @@ from u1pymc.results.outcome import Outcome
 from u1pymc.smc.batch import draw_prior, named_quantities
 from u1pymc.smc.evidence import Report
 from u1pymc.smc.pooling import evaluate, pooled_values
+from u1pymc.spec import Spec
+from u1pymc.theory.observables import RESOLUTION
 
 PRIOR_DRAWS = 4000
 

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from u1pymc.config.spec import Spec
 from u1pymc.progress import note_edits, progress, say
 from u1pymc.results.atomic import check_writable
 from u1pymc.results.claims import Claim
@@ -16,8 +15,7 @@ from u1pymc.results.identity import assignments, run_key, settings
 from u1pymc.results.labels import run_label
 from u1pymc.results.reading import Result, load, parse_header, read_header
 from u1pymc.results.text import slug
-
-OUTPUTS = Path("outputs")
+from u1pymc.spec import Spec
 
 
 def run(model: str | None = None, overrides: Sequence[str] = ()) -> Result:
@@ -44,7 +42,7 @@ def output_path(spec: Spec, name: str = "") -> Path:
     """Give the run's file. An `output` that is a folder, or ends in a slash, holds it."""
     name = name or _file_name(spec)
     if spec.output is None:
-        return OUTPUTS / name
+        return spec.folder / name
     output = spec.output.expanduser()
     is_folder = os.path.isdir(output) or str(spec.config.get("output")).endswith(("/", os.sep))
     return output / name if is_folder else output

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from u1pymc.config.curve import Curve
-from u1pymc.config.spec import FIELDS, ChargePrior, Data, Model, Prior, Spec, Triple
+from u1pymc.data.curve import Curve
+from u1pymc.data.likelihood import Data
 from u1pymc.physics.charges import MATRICES, effective, powers
 from u1pymc.results.text import triple
+from u1pymc.spec import FIELDS, ChargePrior, Model, Prior, Spec, Triple
 
 MECHANISMS = {
     "weinberg": "Majorana neutrinos from the Weinberg operator",

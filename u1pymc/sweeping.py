@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from u1pymc.config.compose import resolve
-from u1pymc.config.launch import concurrency, launch, launcher_name
 from u1pymc.config.overrides import as_lines, key_of
-from u1pymc.config.spec import Spec
 from u1pymc.config.sweeps import expand
 from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
+from u1pymc.launch.jobs import concurrency, launch, launcher_name
 from u1pymc.progress import note_edits, say
 from u1pymc.results.comparison import Comparison, tabulate
 from u1pymc.results.identity import flatten, run_key
@@ -22,6 +21,7 @@ from u1pymc.results.naming import fold, unknown
 from u1pymc.results.reading import Header, read_header
 from u1pymc.results.text import with_error
 from u1pymc.running import compute, is_done, output_path
+from u1pymc.spec import Spec
 
 if TYPE_CHECKING:
     import xarray as xr

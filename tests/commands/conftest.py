@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from u1pymc.config.observables import OBSERVABLES
 from u1pymc.results.outcome import Outcome
+from u1pymc.theory.observables import OBSERVABLES
 
 
 @pytest.fixture

@@ -9,12 +9,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from u1pymc.config import library, schema
+from u1pymc.config import schema
 from u1pymc.config.compose import resolve
-from u1pymc.config.spec import ChargePrior, Prior, Sampler, Scan
 from u1pymc.config.sweeps import expand
 from u1pymc.errors import InputError
+from u1pymc.inputs import library
 from u1pymc.show import show
+from u1pymc.smc.settings import Sampler
+from u1pymc.spec import ChargePrior, Prior, Scan
 
 FUZZ = settings(
     max_examples=150,

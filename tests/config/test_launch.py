@@ -8,11 +8,11 @@ import hydra
 import pytest
 from hydra.core.global_hydra import GlobalHydra
 
-from u1pymc.config import launchers
 from u1pymc.config.compose import resolve
-from u1pymc.config.launch import concurrency, launch
 from u1pymc.config.sweeps import expand
 from u1pymc.errors import InputError
+from u1pymc.launch import launchers
+from u1pymc.launch.jobs import concurrency, launch
 
 JOBLIB = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
 LOCAL = ["hydra/launcher=submitit_local"]

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from u1pymc.config import densities
 from u1pymc.config.compose import resolve
+from u1pymc.data import densities
 from u1pymc.errors import InputError
 
 FUZZ = settings(max_examples=25, deadline=None, derandomize=True, database=None)

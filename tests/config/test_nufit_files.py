@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from u1pymc.config import nufit
 from u1pymc.config.compose import resolve
+from u1pymc.data import nufit
 from u1pymc.errors import InputError
 
 RELEASES = Path(__file__).resolve().parents[3] / "shared/data/nufit"

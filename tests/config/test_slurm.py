@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from u1pymc.config.launch import launch
 from u1pymc.errors import InputError
+from u1pymc.launch.jobs import launch
 
 SLURM = "hydra/launcher=submitit_slurm"
 

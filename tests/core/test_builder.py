@@ -12,7 +12,7 @@ from scipy import stats
 
 from u1pymc import InputError, build_model
 from u1pymc.config.compose import resolve
-from u1pymc.config.spec import ChargePrior, Likelihood, Model, Prior
+from u1pymc.data.likelihood import Likelihood
 from u1pymc.model import slots
 from u1pymc.model.builder import aligned_model
 from u1pymc.model.coordinates import DIRECT, Coordinates
@@ -20,6 +20,7 @@ from u1pymc.model.fused import fuse
 from u1pymc.model.regions import WHOLE, Region, by_spikes
 from u1pymc.smc.batch import batched
 from u1pymc.smc.moves import advance, fit_proposals
+from u1pymc.spec import ChargePrior, Model, Prior
 
 CASES = [
     "model=HG",

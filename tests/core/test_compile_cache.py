@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from u1pymc.config.library import SHIPPED
+from u1pymc.inputs.library import SHIPPED
 from u1pymc.sources import ROOT
 
 # A small compiled function, with a constant from a module that Numba knows nothing of.

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from u1pymc.config.curve import Curve
-from u1pymc.config.observables import OBSERVABLES
-from u1pymc.config.spec import ChargePrior, Data, Likelihood, Model, Prior, Spec
+from u1pymc.data.curve import Curve
+from u1pymc.data.likelihood import Data, Likelihood
 from u1pymc.results.identity import run_key
 from u1pymc.results.outcome import MATRIX_DIMS, Outcome
 from u1pymc.results.writing import write
+from u1pymc.spec import ChargePrior, Model, Prior, Spec
+from u1pymc.theory.observables import OBSERVABLES
 
 
 def make_spec(name="H", label=None, r=0.03, mean=None, eps0=0.01, singlet=(5, 3, 0), **fields):

@@ -10,10 +10,10 @@ from synthetic import make_outcome, make_spec, save
 
 import u1pymc
 from u1pymc import InputError
-from u1pymc.config import densities
-from u1pymc.config.observables import OBSERVABLES
+from u1pymc.data import densities
 from u1pymc.forecasts.measurement import Measurement
 from u1pymc.forecasts.predictive import Estimate, Predictive, likelihood
+from u1pymc.theory.observables import OBSERVABLES
 
 NEAR, FAR = stats.expon(0.058, 0.003), stats.expon(0.058, 0.03)
 SOFT = stats.exponnorm(150, 0.058, 0.0002)

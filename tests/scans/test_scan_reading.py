@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 
 import u1pymc
-from u1pymc.config.spec import ChargePrior
 from u1pymc.errors import InputError
 from u1pymc.scans import ranking, total
+from u1pymc.spec import ChargePrior
 
 FIXTURE = Path(__file__).with_name("scan_v1.nc")
 UNIFORM = ["prior.charges=uniform", "prior.n_max=2"]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from u1pymc.commands import Parser
-from u1pymc.config.fields import number
 from u1pymc.errors import InputError
+from u1pymc.inputs.fields import number
 from u1pymc.progress import say
 from u1pymc.results.comparison import Comparison, tabulate
 from u1pymc.results.gathering import gather, lone_scan

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from u1pymc.commands import Parser
-from u1pymc.config.fields import is_number, number
 from u1pymc.errors import InputError
 from u1pymc.forecasts.forecasting import forecast
 from u1pymc.forecasts.measurement import unit_size
+from u1pymc.inputs.fields import is_number, number
 from u1pymc.progress import say
 from u1pymc.results.text import to_json
 

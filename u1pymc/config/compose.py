@@ -9,17 +9,20 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from u1pymc.config import library, schema
-from u1pymc.config.fields import explain
+from u1pymc.config import schema
 from u1pymc.config.layers import Layer, layers
-from u1pymc.config.likelihoods import build_data
 from u1pymc.config.merging import ORDERINGS, merge
 from u1pymc.config.models import build_model
 from u1pymc.config.notes import notes
-from u1pymc.config.observables import MAJORANA_PHASES
 from u1pymc.config.overrides import Setting, is_hydra, key_of, setting
-from u1pymc.config.spec import Data, Model, Prior, Sampler, Scan, Spec
+from u1pymc.data.building import build_data
+from u1pymc.data.likelihood import Data
 from u1pymc.errors import InputError
+from u1pymc.inputs import library
+from u1pymc.inputs.fields import explain
+from u1pymc.smc.settings import Sampler
+from u1pymc.spec import Model, Prior, Scan, Spec
+from u1pymc.theory.observables import MAJORANA_PHASES
 
 
 def resolve(overrides: Sequence[str] = ()) -> Spec:

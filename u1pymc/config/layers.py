@@ -11,10 +11,10 @@ from hydra._internal.defaults_list import create_defaults_list
 from hydra.plugins.config_source import ConfigResult, ConfigSource
 from omegaconf import OmegaConf
 
-from u1pymc.config import library
 from u1pymc.config.overrides import parse
-from u1pymc.config.reading import read_yaml
 from u1pymc.errors import InputError
+from u1pymc.inputs import library
+from u1pymc.inputs.files import read_yaml
 
 MAX_FILES = 100
 _MODEL_KEYS = ("charges", "mechanism", "negative_powers", "label", "defaults")

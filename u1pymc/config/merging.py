@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from u1pymc.config.blanks import filled, observables
-from u1pymc.config.fields import is_number, listed, number
 from u1pymc.config.layers import Layer
-from u1pymc.config.measurements import KINDS
-from u1pymc.config.observables import OBSERVABLES
 from u1pymc.config.overrides import Edit
-from u1pymc.config.spec import Ordering
+from u1pymc.data.likelihood import Ordering
+from u1pymc.data.measurements import KINDS
 from u1pymc.errors import InputError
+from u1pymc.inputs.fields import is_number, listed, number
+from u1pymc.theory.observables import OBSERVABLES
 
 ORDERINGS: tuple[Ordering, ...] = ("normal", "inverted")
 Tree = dict[str, Any]

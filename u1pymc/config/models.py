@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from u1pymc.config import schema
-from u1pymc.config.spec import FIELDS, ChargePrior, Model, Prior, Triple
 from u1pymc.errors import InputError
 from u1pymc.physics.charges import effective, powers
 from u1pymc.physics.ranks import light_rank
+from u1pymc.spec import FIELDS, ChargePrior, Model, Prior, Triple
 
 SMALLEST_ENTRY = 1e-60
 

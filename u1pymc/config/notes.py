@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from u1pymc.config import likelihoods, schema
+from u1pymc.config import schema
 from u1pymc.config.overrides import Setting
-from u1pymc.config.spec import FIELDS, Model
+from u1pymc.data.building import uses_files
+from u1pymc.spec import FIELDS, Model
 
 _CHARGE_KEYS = {"charges": None, "lambda": "geometric", "n_min": "uniform", "n_max": "uniform"}
 
@@ -36,7 +37,7 @@ def _idle_keys(config: schema.Config, model: Model) -> dict[str, str]:
         idle["model.charges.neutrino"] = "unless model.mechanism is seesaw or dirac"
     if model.negative_powers is None and config.scan.file is None:
         idle["model.negative_powers"] = "where no power is negative"
-    if not likelihoods.uses_files(config.data):
+    if not uses_files(config.data):
         idle["data.files"] = "unless data=nufit_table"
     if config.scan.file is not None:
         idle |= dict.fromkeys(("scan.n_min", "scan.n_max"), "with scan.file")

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
-from u1pymc.config import spec
-from u1pymc.config.datasets import DataSet
-from u1pymc.config.fields import KeyProblem, Section, Text, finite, integer, one_of, within
-from u1pymc.config.library import suggest
-from u1pymc.config.observables import OBSERVABLES
+from u1pymc import spec
+from u1pymc.data.datasets import DataSet
+from u1pymc.inputs.fields import KeyProblem, Section, Text, finite, integer, one_of, within
+from u1pymc.inputs.library import suggest
+from u1pymc.theory.observables import OBSERVABLES
 
 MAX_CHARGE = 50
 MAX_PARTICLES = 2**21

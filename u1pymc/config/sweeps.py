@@ -7,10 +7,10 @@ from typing import Any
 
 from hydra.core.override_parser.types import ChoiceSweep, Glob, Override
 
-from u1pymc.config import library
 from u1pymc.config.overrides import is_hydra, key_of, parse
 from u1pymc.config.ranges import check_count
 from u1pymc.errors import InputError
+from u1pymc.inputs import library
 
 
 def _flat(value: Any) -> Iterator[Any]:

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from u1pymc.config import densities
-from u1pymc.config.densities import Density
-from u1pymc.config.observables import RESOLUTION
+from u1pymc.data import densities
+from u1pymc.data.densities import Density
 from u1pymc.errors import InputError
 from u1pymc.forecasts.measurement import Measurement
 from u1pymc.forecasts.predictive import Estimate, Predictive, likelihood
 from u1pymc.forecasts.stored import Stored, is_blurred
+from u1pymc.theory.observables import RESOLUTION
 
 if TYPE_CHECKING:
-    from u1pymc.config.spec import Spec
+    from u1pymc.spec import Spec
 
 WINDOWS = np.array([3e-2, 4e-3, 5e-4])
 """The Gaussians that stand for an exact value in turn, as shares of the density's likely scale."""

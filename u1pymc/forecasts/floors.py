@@ -6,9 +6,9 @@ from collections.abc import Container, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.curve import Curve
-from u1pymc.config.observables import OBSERVABLES
-from u1pymc.config.spec import Likelihood
+from u1pymc.data.curve import Curve
+from u1pymc.data.likelihood import Likelihood
+from u1pymc.theory.observables import OBSERVABLES
 
 OSCILLATIONS = ("r", "sin2_theta12", "sin2_theta13")
 MASSES = ("m1", "m2", "m3")

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from u1pymc.config.library import suggest
-from u1pymc.config.measurements import UNITS
-from u1pymc.config.observables import OBSERVABLES, Observable
+from u1pymc.data.measurements import UNITS
 from u1pymc.errors import InputError
+from u1pymc.inputs.library import suggest
+from u1pymc.theory.observables import OBSERVABLES, Observable
 
 HEAVIEST = 0.45
 """KATRIN's limit on one mass, in eV. A larger number with no unit is probably in meV."""

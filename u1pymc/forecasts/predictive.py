@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config import densities
-from u1pymc.config.densities import Density
-from u1pymc.config.observables import Observable
+from u1pymc.data import densities
+from u1pymc.data.densities import Density
 from u1pymc.forecasts.measurement import Measurement
+from u1pymc.theory.observables import Observable
 
 ENOUGH = 200
 """The fewest independent draws that must survive, each kept with its weight over the greatest."""

@@ -4,15 +4,17 @@ import json
 import math
 from dataclasses import replace
 
-from u1pymc.config import densities
 from u1pymc.config.compose import restore
-from u1pymc.config.densities import Density
-from u1pymc.config.spec import Likelihood, Sampler, Spec
+from u1pymc.data import densities
+from u1pymc.data.densities import Density
+from u1pymc.data.likelihood import Likelihood
 from u1pymc.errors import InputError
 from u1pymc.forecasts.floors import is_hopeless
 from u1pymc.progress import progress
 from u1pymc.results.outcome import Outcome
 from u1pymc.results.reading import Source, read_attrs
+from u1pymc.smc.settings import Sampler
+from u1pymc.spec import Spec
 
 
 def stored_spec(source: Source) -> Spec:

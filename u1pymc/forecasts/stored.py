@@ -5,12 +5,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.observables import OBSERVABLES, RESOLUTION
 from u1pymc.errors import InputError
 from u1pymc.forecasts.floors import MASSES, OSCILLATIONS, floor
 from u1pymc.forecasts.measurement import Measurement
 from u1pymc.forecasts.predictive import Estimate, Predictive, likelihood
 from u1pymc.results.reading import Header, Source, read_attrs, read_draws
+from u1pymc.theory.observables import OBSERVABLES, RESOLUTION
 
 
 class Stored:

@@ -11,7 +11,6 @@ from pytensor.tensor import TensorVariable
 
 from u1pymc.config.compose import resolve
 from u1pymc.config.overrides import as_lines
-from u1pymc.config.spec import Spec
 from u1pymc.errors import InputError
 from u1pymc.lanes.program import Slot
 from u1pymc.model import graph, measured, steps, variables
@@ -26,6 +25,7 @@ from u1pymc.results.outcome import COORDS, MATRIX_DIMS
 from u1pymc.smc.evidence import estimate
 from u1pymc.smc.parts import Part
 from u1pymc.smc.problem import offer
+from u1pymc.spec import Spec
 
 
 def build_model(

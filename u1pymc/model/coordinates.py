@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from u1pymc.config.curve import Curve
-from u1pymc.config.observables import OBSERVABLES, RESOLUTION
-from u1pymc.config.spec import Likelihood, Model
+from u1pymc.data.curve import Curve
+from u1pymc.data.likelihood import Likelihood
 from u1pymc.model.references import histogram
 from u1pymc.model.regions import BARRIER, Region
 from u1pymc.model.slots import OSCILLATION_MAP, RATIO_MAP
 from u1pymc.physics.charges import powers
+from u1pymc.spec import Model
+from u1pymc.theory.observables import OBSERVABLES, RESOLUTION
 
 
 class Coordinates(NamedTuple):

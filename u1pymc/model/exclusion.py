@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from u1pymc.config.curve import Curve
-from u1pymc.config.spec import Likelihood, Ordering, Spec
+from u1pymc.data.curve import Curve
+from u1pymc.data.likelihood import Likelihood, Ordering
 from u1pymc.physics.charges import effective, powers
 from u1pymc.physics.ranks import light_rank, rank
 from u1pymc.smc.pilot import HOPELESS
+from u1pymc.spec import Spec
 
 SIGMAS = 10.0
 """How far r must lie from zero to rule out two massless neutrinos, and how far Δm²3l may stray."""

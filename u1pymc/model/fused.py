@@ -6,8 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.observables import MAJORANA_PHASES
-from u1pymc.config.spec import Likelihood, Model, Ordering, Prior
+from u1pymc.data.likelihood import Likelihood, Ordering
 from u1pymc.lanes.flow import upstream
 from u1pymc.lanes.program import Slot, Step, listing
 from u1pymc.model import machine, recipe, steps
@@ -16,6 +15,8 @@ from u1pymc.model.coordinates import Coordinates
 from u1pymc.model.mechanisms import MECHANISMS
 from u1pymc.model.regions import WHOLE, Region
 from u1pymc.smc.target import Block, Target, plan_blocks
+from u1pymc.spec import Model, Prior
+from u1pymc.theory.observables import MAJORANA_PHASES
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import pymc as pm
 from pytensor.tensor import TensorVariable
 
-from u1pymc.config.observables import MAJORANA_PHASES
-from u1pymc.config.spec import Spec
 from u1pymc.lanes.program import Slot
 from u1pymc.model import recipe, steps
 from u1pymc.model import slots as s
 from u1pymc.model.mechanisms import MECHANISMS
 from u1pymc.model.ops import Compiled, Diagonalise
+from u1pymc.spec import Spec
+from u1pymc.theory.observables import MAJORANA_PHASES
 
 
 def predict(spec: Spec, parameters: Mapping[Slot, TensorVariable]) -> dict[str, TensorVariable]:

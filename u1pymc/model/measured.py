@@ -11,13 +11,13 @@ import pytensor.tensor as pt
 from numpy.typing import NDArray
 from pytensor.tensor import TensorVariable
 
-from u1pymc.config.curve import Curve
-from u1pymc.config.spec import Spec
+from u1pymc.data.curve import Curve
 from u1pymc.model import recipe
 from u1pymc.model import slots as s
 from u1pymc.model.ops import Compiled
 from u1pymc.model.references import histogram
 from u1pymc.physics.likelihood import pack_curve
+from u1pymc.spec import Spec
 
 
 class _Observed(list):

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.spec import Ordering, Spec
+from u1pymc.data.likelihood import Ordering
 from u1pymc.model.coordinates import choices, is_suspect, negative, resolvable
 from u1pymc.model.exclusion import floors
 from u1pymc.model.fused import Fused, fuse
@@ -15,6 +15,7 @@ from u1pymc.model.regions import Region, by_charges, by_spikes
 from u1pymc.model.slots import FIELD
 from u1pymc.smc.parts import Part
 from u1pymc.smc.pilot import HOPELESS
+from u1pymc.spec import Spec
 
 _WIDENING = 10.0
 """The handicap of coordinates that cannot keep the measured errors."""

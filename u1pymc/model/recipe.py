@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logit
 
-from u1pymc.config.curve import Curve
-from u1pymc.config.observables import OBSERVABLES
-from u1pymc.config.spec import Likelihood, Model, Ordering, Prior
+from u1pymc.data.curve import Curve
+from u1pymc.data.likelihood import Likelihood, Ordering
 from u1pymc.lanes.program import Parameter, Step
 from u1pymc.model import references, steps
 from u1pymc.model import slots as s
@@ -19,6 +18,8 @@ from u1pymc.model.coordinates import Coordinates
 from u1pymc.model.mechanisms import MECHANISMS, Mechanism
 from u1pymc.model.regions import WHOLE, Region
 from u1pymc.physics.likelihood import pack_curve
+from u1pymc.spec import Model, Prior
+from u1pymc.theory.observables import OBSERVABLES
 
 Values = dict[Parameter, Any]
 

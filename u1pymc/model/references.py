@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
-from u1pymc.config.curve import Curve
-from u1pymc.config.observables import OBSERVABLES
-from u1pymc.config.spec import ChargePrior, Prior
+from u1pymc.data.curve import Curve
 from u1pymc.lanes.tables import IMPOSSIBLE, LATENT_GRID, pack_line
 from u1pymc.model.regions import Pairs, Span
+from u1pymc.spec import ChargePrior, Prior
+from u1pymc.theory.observables import OBSERVABLES
 
 _BELOW = ndtr(LATENT_GRID)
 _RADII = np.linspace(0, 8.5, 8193)

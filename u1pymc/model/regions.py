@@ -15,10 +15,11 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.curve import Curve
-from u1pymc.config.observables import OBSERVABLES
-from u1pymc.config.spec import ChargePrior, Likelihood
+from u1pymc.data.curve import Curve
+from u1pymc.data.likelihood import Likelihood
 from u1pymc.model.slots import RATIO_MAP
+from u1pymc.spec import ChargePrior
+from u1pymc.theory.observables import OBSERVABLES
 
 BARRIER = 16.0
 """The least Δχ² of a spike that gets a region. Plain tempering crosses a lower barrier."""

@@ -10,7 +10,6 @@ import pytensor.tensor as pt
 from numpy.typing import NDArray
 from pytensor.tensor import TensorVariable
 
-from u1pymc.config.spec import Spec
 from u1pymc.errors import InputError
 from u1pymc.lanes.program import Slot
 from u1pymc.model.exclusion import proof
@@ -19,6 +18,7 @@ from u1pymc.model.parts import parts
 from u1pymc.model.variables import Declared
 from u1pymc.smc.batch import batched, to_value
 from u1pymc.smc.parts import Part
+from u1pymc.spec import Spec
 
 
 class DirectShortcut:

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from u1pymc.config.observables import OBSERVABLES
-from u1pymc.config.spec import FIELDS
 from u1pymc.lanes.program import Parameter, Program, Slot
+from u1pymc.spec import FIELDS
+from u1pymc.theory.observables import OBSERVABLES
 
 PROGRAM = Program()
 real, parameter = PROGRAM.slot, PROGRAM.parameter

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from u1pymc.config.spec import Ordering, Spec
+from u1pymc.data.likelihood import Ordering
 from u1pymc.model.exclusion import proof
 from u1pymc.model.fused import Fused
 from u1pymc.model.parts import parts
 from u1pymc.smc.estimates import Estimate, add
 from u1pymc.smc.evidence import Integral, Report, estimate
+from u1pymc.spec import Spec
 
 _ORDERINGS = ("normal", "inverted")
 

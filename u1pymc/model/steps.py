@@ -3,7 +3,6 @@
 from functools import partial
 from operator import mul
 
-from u1pymc.config.observables import OBSERVABLES
 from u1pymc.lanes.maths import total
 from u1pymc.lanes.numbers import where
 from u1pymc.lanes.tables import IMPOSSIBLE
@@ -11,6 +10,7 @@ from u1pymc.model import slots as s
 from u1pymc.model.slots import CHARGED, DIRAC, MAJORANA, MATRICES, NEUTRINO, OBSERVED, YUKAWA
 from u1pymc.physics import frames, likelihood, observables, priors, seesaw, textures
 from u1pymc.physics.diagonalise import diagonalise, takagi
+from u1pymc.theory.observables import OBSERVABLES
 
 step = s.PROGRAM.step
 _L, _R, _N = (s.FIELD[name].charges for name in ("doublet", "singlet", "neutrino"))

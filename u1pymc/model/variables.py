@@ -12,11 +12,11 @@ import pytensor.tensor as pt
 from pymc.distributions.transforms import Interval
 from pytensor.tensor import TensorVariable
 
-from u1pymc.config.spec import ChargePrior, Prior
 from u1pymc.model.references import epsilon_law, epsilon_quantile
 from u1pymc.physics.priors import SYMMETRIC_SIGMA
 from u1pymc.physics.textures import SYMMETRIC, UPPER
 from u1pymc.results.outcome import MATRIX_DIMS
+from u1pymc.spec import ChargePrior, Prior
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.curve import WALL, Curve
+from u1pymc.data.curve import WALL, Curve
 from u1pymc.lanes.maths import floor, log, maximum, square, wrap
 from u1pymc.lanes.memory import Constants
 from u1pymc.lanes.numbers import Array, Real, where

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from u1pymc.config.curve import WALL
+from u1pymc.data.curve import WALL
 from u1pymc.lanes.maths import ascending, direction, exp, floor, log, maximum, sqrt, square, total
 from u1pymc.lanes.memory import Constants
 from u1pymc.lanes.numbers import Array, Real, array, where

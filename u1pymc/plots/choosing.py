@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from u1pymc.config.spec import FIELDS
 from u1pymc.plots.corner import charges
 from u1pymc.plots.densities import FEWEST
 from u1pymc.plots.evidences import bayes_factors, contests, sensitivity
@@ -17,6 +16,7 @@ from u1pymc.plots.regions import contours
 from u1pymc.plots.runs import Run, collect, headers
 from u1pymc.plots.style import Figure
 from u1pymc.results.text import slug
+from u1pymc.spec import FIELDS
 
 PER_FIGURE = 6
 """The most curves that are drawn over each other."""

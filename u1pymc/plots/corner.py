@@ -11,12 +11,12 @@ from matplotlib.colors import Normalize
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from u1pymc.config.spec import FIELDS
 from u1pymc.errors import InputError
 from u1pymc.plots.cells import COLOUR_MAP, charge_symbol, draw_cells, integer_edges, integer_ticks
 from u1pymc.plots.labels import axis_label
 from u1pymc.plots.runs import Run, circumstances, curves
 from u1pymc.plots.style import COLOURS, Figure, caption, new_figure, styled
+from u1pymc.spec import FIELDS
 
 TAIL = 0.001
 """The share of a charge's draws that may lie beyond its axis."""

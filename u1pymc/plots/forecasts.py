@@ -9,7 +9,6 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from u1pymc.config.observables import OBSERVABLES
 from u1pymc.forecasts.forecasting import Pair, forecast_curve
 from u1pymc.forecasts.measurement import unit_size
 from u1pymc.plots.evidences import jeffreys_lines
@@ -18,6 +17,7 @@ from u1pymc.plots.predictions import phase_ticks
 from u1pymc.plots.runs import Run, circumstances, curves
 from u1pymc.plots.style import COLOURS, COLUMN, Figure, caption, legend, new_figure, styled
 from u1pymc.results.reading import Source
+from u1pymc.theory.observables import OBSERVABLES
 
 POINTS = 61
 

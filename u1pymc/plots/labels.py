@@ -2,10 +2,10 @@
 
 import math
 
-from u1pymc.config.observables import OBSERVABLES
 from u1pymc.plots.style import text
 from u1pymc.results.identity import Value
 from u1pymc.results.labels import Setting, data_label
+from u1pymc.theory.observables import OBSERVABLES
 
 SHIPPED = {
     ("A", "A"): "$A$",

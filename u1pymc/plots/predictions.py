@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
-from u1pymc.config.observables import OBSERVABLES
 from u1pymc.errors import InputError
 from u1pymc.plots import densities
 from u1pymc.plots.labels import axis_label, symbol
@@ -17,6 +16,7 @@ from u1pymc.plots.runs import Run, circumstances, curves
 from u1pymc.plots.style import Figure, caption, legend, line, panels, styled
 from u1pymc.results.modes import interval
 from u1pymc.results.scale import SCALE_ERROR
+from u1pymc.theory.observables import OBSERVABLES
 
 MASSES = ("m_ee", "m_beta", "sum_m")
 

@@ -6,7 +6,6 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from numpy.typing import NDArray
 
-from u1pymc.config.spec import FIELDS
 from u1pymc.errors import InputError
 from u1pymc.plots import cells, style
 from u1pymc.plots.labels import circumstance, data_words, model_label
@@ -14,6 +13,7 @@ from u1pymc.results.labels import model_changes, prior_changes
 from u1pymc.results.reading import Source
 from u1pymc.scans.ranking import changes_of, spelt
 from u1pymc.scans.reading import charges_of, read_scan, space_of
+from u1pymc.spec import FIELDS
 
 MARKS = {
     "best": {"marker": "*", "color": "black"},

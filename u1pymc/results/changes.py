@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from u1pymc.config import library
-from u1pymc.config.observables import OBSERVABLES
 from u1pymc.errors import InputError
+from u1pymc.inputs import library
 from u1pymc.results.identity import Value, flatten
+from u1pymc.theory.observables import OBSERVABLES
 
 Tree = Mapping[str, Any]
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.spec import ChargePrior, Spec
 from u1pymc.results.modes import modes
+from u1pymc.spec import ChargePrior, Spec
 
 PILED = "piled against"
 HEIGHT = 0.6

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from u1pymc.config.spec import Spec
 from u1pymc.digests import source_digest
+from u1pymc.spec import Spec
 
 SOURCES = ("config", "physics", "lanes", "model", "smc", "inference", "results.writing")
 """What computes a result. All that these import counts too."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.curve import Curve
+from u1pymc.data.curve import Curve
 from u1pymc.results.modes import LEAST_SHARE, interval, modes
 
 BARRIER = 0.5

@@ -7,8 +7,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.observables import OBSERVABLES
-from u1pymc.config.spec import FIELDS, Model, Spec
 from u1pymc.results.identity import assignments
 from u1pymc.results.labels import data_label, model_changes, prior_changes, qualified
 from u1pymc.results.modes import modes
@@ -17,6 +15,8 @@ from u1pymc.results.reading import Header, read_draws, read_header
 from u1pymc.results.scale import MASSES, SCALE_ERROR, widened
 from u1pymc.results.tables import render
 from u1pymc.results.text import Figure, plain, triple, with_error
+from u1pymc.spec import FIELDS, Model, Spec
+from u1pymc.theory.observables import OBSERVABLES
 
 PAPER = "Bergström, Meloni and Merlo, arXiv:1403.4528"
 CHARGES = {field: f"{field}_charges" for field in FIELDS}

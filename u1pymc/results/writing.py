@@ -14,14 +14,14 @@ import netCDF4
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.observables import OBSERVABLES
-from u1pymc.config.spec import Spec
 from u1pymc.results.atomic import replacing
 from u1pymc.results.changes import changes
 from u1pymc.results.identity import code_digest, run_key, settings
 from u1pymc.results.outcome import COORDS, Outcome
 from u1pymc.results.reading import FORMAT_VERSION
 from u1pymc.results.text import to_json
+from u1pymc.spec import Spec
+from u1pymc.theory.observables import OBSERVABLES
 from u1pymc.version import __version__
 
 PACKAGES = ("pymc", "pytensor", "numba", "numpy", "arviz")

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.fields import number
-from u1pymc.config.reading import MB, read_text
 from u1pymc.config.schema import MAX_CHARGE
-from u1pymc.config.spec import FIELDS, Model
 from u1pymc.errors import InputError
+from u1pymc.inputs.fields import number
+from u1pymc.inputs.files import MB, read_text
+from u1pymc.spec import FIELDS, Model
 
 MAX_BYTES = 20 * MB
 _HEADING = re.compile(rf"({'|'.join(FIELDS)})s?(?:charges?)?(\d*)")

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from u1pymc.config import schema
-from u1pymc.config.fields import explain
 from u1pymc.config.models import charge_prior
 from u1pymc.config.overrides import setting
-from u1pymc.config.spec import FIELDS, ChargePrior
 from u1pymc.errors import InputError
+from u1pymc.inputs.fields import explain
 from u1pymc.results.identity import CHARGE_KEYS
 from u1pymc.scans.reading import space_of
+from u1pymc.spec import FIELDS, ChargePrior
 
 if TYPE_CHECKING:
     import xarray as xr

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from u1pymc.config.models import check_heavy
-from u1pymc.config.spec import Sampler
 from u1pymc.errors import InputError
 from u1pymc.model import slots
 from u1pymc.model.fused import Fused
@@ -22,6 +21,7 @@ from u1pymc.scans.space import fixed_model
 from u1pymc.scans.textures import STEPS
 from u1pymc.smc.estimates import Estimate
 from u1pymc.smc.evidence import Report
+from u1pymc.smc.settings import Sampler
 
 FEWEST_RUNS, FEWEST_PARTICLES = 8, 64
 MOST_SHORTFALL = 1.5

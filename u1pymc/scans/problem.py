@@ -8,7 +8,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from u1pymc.config.spec import Spec
 from u1pymc.digests import source_digest
 from u1pymc.errors import InputError
 from u1pymc.results import identity
@@ -18,6 +17,7 @@ from u1pymc.results.text import slug
 from u1pymc.running import output_path
 from u1pymc.scans.space import Space, enumerate_charges, fixed_model, survey
 from u1pymc.scans.textures import Charges
+from u1pymc.spec import Spec
 
 MOST = 2_000_000
 MOST_PER_SHARD = 100_000

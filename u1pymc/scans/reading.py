@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from u1pymc.config.spec import FIELDS
 from u1pymc.errors import InputError
 from u1pymc.results.reading import Source, is_path, load, read_attrs
 from u1pymc.scans.passes import Finding
 from u1pymc.scans.space import Space
 from u1pymc.scans.textures import Charges
+from u1pymc.spec import FIELDS
 
 if TYPE_CHECKING:
     import xarray as xr

@@ -6,10 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from u1pymc.config.compose import resolve
-from u1pymc.config.launch import concurrency, launch, launcher_name
 from u1pymc.config.overrides import as_lines, is_hydra
 from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
+from u1pymc.launch.jobs import concurrency, launch, launcher_name
 from u1pymc.progress import note_edits, say
 from u1pymc.results.atomic import check_writable
 from u1pymc.results.text import to_json

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.config.models import check_size
-from u1pymc.config.spec import FIELDS, Model, Spec
 from u1pymc.errors import InputError
 from u1pymc.physics.charges import effective
 from u1pymc.scans.charge_lists import read_list
 from u1pymc.scans.textures import Charges, fingerprints, has_negative, signed_powers
+from u1pymc.spec import FIELDS, Model, Spec
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.spec import FIELDS, ChargePrior
 from u1pymc.errors import InputError
 from u1pymc.results.reading import Source
 from u1pymc.scans.charge_priors import Choice, Probability, choose, describe
 from u1pymc.scans.passes import mixture
 from u1pymc.scans.reading import charges_of, read_scan, space_of
 from u1pymc.scans.textures import Charges
+from u1pymc.spec import FIELDS, ChargePrior
 
 if TYPE_CHECKING:
     import pandas as pd

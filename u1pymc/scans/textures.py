@@ -9,8 +9,8 @@ from itertools import permutations, product
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.spec import FIELDS
 from u1pymc.physics.charges import MATRICES, effective, powers
+from u1pymc.spec import FIELDS
 
 Charges = NDArray[np.float64]
 STEPS = 720_720

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.spec import FIELDS
 from u1pymc.results.writing import created, describe, put
 from u1pymc.scans.passes import PASSES, Finding
 from u1pymc.scans.problem import Problem
+from u1pymc.spec import FIELDS
 
 
 def write(path: Path, problem: Problem, findings: Sequence[Finding], levels: NDArray) -> None:

@@ -7,13 +7,13 @@ from typing import Generic
 
 import numpy as np
 
-from u1pymc.config.spec import Sampler
 from u1pymc.cores import usable_cores
 from u1pymc.smc.attempts import Stratum
 from u1pymc.smc.contests import Contest
 from u1pymc.smc.estimates import Estimate, add
 from u1pymc.smc.parts import Part, W
 from u1pymc.smc.population import run_all
+from u1pymc.smc.settings import Sampler
 from u1pymc.smc.survey import survey
 
 RIVALS_SHARE = 1 / 8

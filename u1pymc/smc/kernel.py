@@ -6,10 +6,10 @@ import numpy as np
 import pymc as pm
 from pymc.smc.kernels import SMC_KERNEL
 
-from u1pymc.config.spec import Sampler
 from u1pymc.smc.population import PATIENCE, Population, follow
 from u1pymc.smc.problem import Problem, refuse_unreached
 from u1pymc.smc.routes import whole_batches
+from u1pymc.smc.settings import Sampler
 from u1pymc.smc.survey import survey
 from u1pymc.smc.tempering import resample
 

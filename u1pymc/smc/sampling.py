@@ -7,13 +7,13 @@ import numpy as np
 import pymc as pm
 import xarray as xr
 
-from u1pymc.config.spec import Sampler
 from u1pymc.errors import InputError
 from u1pymc.results.reading import container
 from u1pymc.smc.batch import named_quantities
 from u1pymc.smc.evidence import estimate
 from u1pymc.smc.pooling import evaluate, pooled_values
 from u1pymc.smc.problem import Problem, refuse_unreached
+from u1pymc.smc.settings import Sampler
 
 
 def sample(

@@ -8,10 +8,10 @@ from typing import Generic
 
 import numpy as np
 
-from u1pymc.config.spec import Sampler
 from u1pymc.smc.attempts import Attempt
 from u1pymc.smc.contests import Contest
 from u1pymc.smc.parts import Part, W
+from u1pymc.smc.settings import Sampler
 
 SAFETY = 6.0
 """A part is left out if it is this far, in log Z, below what the precision could show."""

@@ -9,10 +9,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from u1pymc.config.curve import Curve
+from u1pymc.data.likelihood import Data, Likelihood, Ordering
 from u1pymc.physics.charges import powers
+from u1pymc.smc.settings import Sampler
 
-Ordering = Literal["normal", "inverted"]
 Triple = tuple[float, float, float]
 FIELDS = ("singlet", "doublet", "neutrino")
 
@@ -101,50 +101,6 @@ class Prior:
 
 
 @dataclass(frozen=True)
-class Likelihood:
-    """The data under one ordering: log L = log_constant - Σ Δχ² / 2."""
-
-    curves: Mapping[str, Curve]
-    log_constant: float
-    """The normalisation that both orderings share, less half of this ordering's Δχ² offset."""
-    dm2_3l: float
-    """|Δm²3l| in eV², which sets the unit of the masses."""
-    dm2_3l_error: float = 0.0
-    """Its standard error, or zero if the data give none."""
-
-
-@dataclass(frozen=True)
-class Data:
-    """A data set."""
-
-    name: str
-    likelihoods: Mapping[Ordering, Likelihood]
-    """Holds every ordering that the run asks for."""
-    references: tuple[str, ...] = ()
-    digest: str = ""
-    """A hash of the numbers alone: equal digests mean that evidences can be compared."""
-    description: Mapping[str, str] = field(default_factory=dict)
-    """Each measurement in words and figures. Data sets that differ, differ here."""
-
-
-@dataclass(frozen=True)
-class Sampler:
-    """How hard to work."""
-
-    precision: float = 0.05
-    coordinates: Literal["auto", "aligned", "direct"] = "auto"
-    runs: int = 16
-    particles: int = 512
-    """In each run, to begin with."""
-    draws: int = 500
-    """Posterior draws stored for each run."""
-    budget: float = 5e8
-    """The most particle moves to spend. It is no time limit, so it ends alike on any machine."""
-    cores: int | None = None
-    """None means all that the process may use."""
-
-
-@dataclass(frozen=True)
 class Scan:
     """Which charge assignments a scan covers, and how it is split."""
 
@@ -169,9 +125,13 @@ class Spec:
     scan: Scan = Scan()
     seed: int = 0
     output: Path | None = None
+    folder: Path = Path("outputs")
+    """Where the result goes if there is no `output`."""
     force: bool = False
     config: Mapping[str, Any] = field(default_factory=dict)
     """The resolved config as nested plain values, under the keys that users type."""
+    originals: Mapping[str, Any] = field(default_factory=dict)
+    """The `model` and `data` of `config` as their own files have them, where known."""
     notes: tuple[str, ...] = ()
     """One line for each override that has no effect."""
 

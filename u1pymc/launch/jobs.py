@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from u1pymc import environment
-from u1pymc.config.launchers import choose
 from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
+from u1pymc.launch.launchers import choose
 
 
 def _attempt(function: Callable[[Any], Any], job: Any) -> Any:
@@ -150,7 +150,7 @@ def launch(
     if choice.name == "joblib":
         return _with_joblib(tasks, choice.settings)
 
-    from u1pymc.config.launch_submitit import run_locally, run_on_slurm
+    from u1pymc.launch.submitit import run_locally, run_on_slurm
 
     if choice.name == "submitit_local":
         return run_locally(tasks, choice, concurrency(overrides, len(tasks)))

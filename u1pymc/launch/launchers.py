@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, ValidationError
 
-from u1pymc.config.fields import Number, Section, Text, Texts, explain, integer, within
-from u1pymc.config.library import suggest
 from u1pymc.config.overrides import is_hydra, setting
 from u1pymc.errors import InputError
+from u1pymc.inputs.fields import Number, Section, Text, Texts, explain, integer, within
+from u1pymc.inputs.library import suggest
 
 Count = Annotated[int, within(0, math.inf, integer)]
 Positive = Annotated[int, within(1, math.inf, integer)]

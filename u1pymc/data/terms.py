@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from u1pymc.config import densities, tables
-from u1pymc.config.curve import Curve
-from u1pymc.config.densities import Density
-from u1pymc.config.grids import Array, interpolate, quantile
-from u1pymc.config.measurements import UNITS, Measurement
-from u1pymc.config.observables import OBSERVABLES
+from u1pymc.data import densities, tables
+from u1pymc.data.curve import Curve
+from u1pymc.data.densities import Density
+from u1pymc.data.grids import Array, interpolate, quantile
+from u1pymc.data.measurements import UNITS, Measurement
+from u1pymc.theory.observables import OBSERVABLES
 
 
 class Term(NamedTuple):

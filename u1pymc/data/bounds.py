@@ -4,12 +4,12 @@ from functools import cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from u1pymc.config.fields import listed
-from u1pymc.config.library import SHIPPED, suggest
-from u1pymc.config.measurements import UNITS, Measurement
-from u1pymc.config.reading import read_yaml
-from u1pymc.config.terms import figure
+from u1pymc.data.measurements import UNITS, Measurement
+from u1pymc.data.terms import figure
 from u1pymc.errors import InputError
+from u1pymc.inputs.fields import listed
+from u1pymc.inputs.files import read_yaml
+from u1pymc.inputs.library import SHIPPED, suggest
 
 
 class Bound(NamedTuple):

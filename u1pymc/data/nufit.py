@@ -15,11 +15,11 @@ from typing import Any
 
 import numpy as np
 
-from u1pymc.config import densities, tables, terms
-from u1pymc.config.datasets import Scale
-from u1pymc.config.grids import Array
-from u1pymc.config.reading import MB, read_bytes
+from u1pymc.data import densities, tables, terms
+from u1pymc.data.datasets import Scale
+from u1pymc.data.grids import Array
 from u1pymc.errors import InputError
+from u1pymc.inputs.files import MB, read_bytes
 
 MAX_BYTES = 200 * MB
 TAGS = {"sin2_theta12": "T12", "sin2_theta13": "T13", "sin2_theta23": "T23", "delta_cp": "DCP"}

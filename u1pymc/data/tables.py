@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from u1pymc.config.fields import finite, is_number
-from u1pymc.config.grids import Array
-from u1pymc.config.reading import MB, read_text
+from u1pymc.data.grids import Array
 from u1pymc.errors import InputError
+from u1pymc.inputs.fields import finite, is_number
+from u1pymc.inputs.files import MB, read_text
 
 MAX_TABLE_BYTES = 5 * MB
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")

@@ -5,14 +5,14 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from u1pymc.config import densities, nufit
-from u1pymc.config.bounds import with_bound
-from u1pymc.config.datasets import DataSet, OrderingData, Scale
-from u1pymc.config.measurements import Measurement
-from u1pymc.config.observables import OBSERVABLES
-from u1pymc.config.spec import Data, Likelihood, Ordering
-from u1pymc.config.terms import Term, figure, term
+from u1pymc.data import densities, nufit
+from u1pymc.data.bounds import with_bound
+from u1pymc.data.datasets import DataSet, OrderingData, Scale
+from u1pymc.data.likelihood import Data, Likelihood, Ordering
+from u1pymc.data.measurements import Measurement
+from u1pymc.data.terms import Term, figure, term
 from u1pymc.errors import InputError
+from u1pymc.theory.observables import OBSERVABLES
 
 DEFAULT_DM2_3L = 2.511e-3
 """NuFIT 6.1's value in eV², for a data set that gives none."""

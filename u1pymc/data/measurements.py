@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from u1pymc.config.fields import KeyProblem, Number, Section, Text, Texts, finite, one_of, within
+from u1pymc.inputs.fields import KeyProblem, Number, Section, Text, Texts, finite, one_of, within
 
 KINDS = {
     "value": ("value", "sigma", "plus", "minus", "truncated", "squared"),

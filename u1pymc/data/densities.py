@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from u1pymc.config.curve import WALL, Curve
-from u1pymc.config.grids import Array, Function, fit, fit_period, interpolate, log_area
+from u1pymc.data.curve import WALL, Curve
+from u1pymc.data.grids import Array, Function, fit, fit_period, interpolate, log_area
 
 REACH = 12
 """How many errors from its best value a Gaussian is followed on a grid."""

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
-from u1pymc.config.library import suggest
+from u1pymc.inputs.library import suggest
 
 
 class KeyProblem(ValueError):

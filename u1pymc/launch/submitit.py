@@ -14,8 +14,8 @@ from typing import Any
 
 import submitit
 
-from u1pymc.config.launchers import Choice, Submitit
 from u1pymc.errors import InputError
+from u1pymc.launch.launchers import Choice, Submitit
 from u1pymc.progress import say
 
 Tasks = Sequence[Callable[[], Any]]

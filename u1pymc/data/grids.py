@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.curve import WALL, Curve
+from u1pymc.data.curve import WALL, Curve
 
 Array = NDArray[np.float64]
 Function = Callable[[Array], Array]

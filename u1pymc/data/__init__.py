@@ -1,0 +1,1 @@
+"""Measurements, from what users write to a likelihood for each ordering."""

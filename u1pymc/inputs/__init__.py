@@ -1,0 +1,1 @@
+"""Users' files and values: finding, reading and checking them."""

@@ -1,0 +1,1 @@
+"""Running many jobs: in turn, with joblib, or with submitit."""
