@@ -121,7 +121,7 @@ class Spec:
     prior: Prior
     data: Data
     ordering: Literal["normal", "inverted", "both"] = "normal"
-    sampler: Sampler = Sampler()
+    sampler: Sampler = field(default_factory=Sampler)
     scan: Scan = Scan()
     seed: int = 0
     output: Path | None = None

@@ -109,8 +109,8 @@ def test_an_edit_under_a_living_process_misleads_no_other(loaded, value):
     ("file", "old", "new", "is_kept"),
     [
         ("config/spec.py", '"singlet", "doublet"', '"doublet", "singlet"', False),
-        ("config/fields.py", "must be a whole number", "has to be an integer", True),
-        ("config/launch.py", "sleep(0.5)", "sleep(1)", True),
+        ("inputs/fields.py", "must be a whole number", "has to be an integer", True),
+        ("launch/jobs.py", "sleep(0.5)", "sleep(1)", True),
     ],
 )
 def test_which_edits_outdate_a_result(file, old, new, is_kept):

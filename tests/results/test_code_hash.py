@@ -79,9 +79,9 @@ def covered(parts, **more):
 
 def test_the_hash_covers_what_computes_and_no_launcher():
     run, scan = covered(SOURCES), covered(SCAN_SOURCES)
-    assert {"config.spec", "config.densities", "physics.priors", "results.outcome"} < run < scan
+    assert {"spec", "data.densities", "physics.priors", "results.outcome"} < run < scan
     assert {"scans.measuring", "scans.passes", "scans.journal", "scans.textures"} < scan - run
-    assert not scan & {"config.launch", "config.launchers", "config.sweeps", "sweeping", "cli"}
+    assert not scan & {"launch.jobs", "launch.launchers", "config.sweeps", "sweeping", "cli"}
 
 
 @pytest.mark.parametrize(
