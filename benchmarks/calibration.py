@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from u1pymc.model.solving import Solution, solve
 
 from benchmarks import checks
 from benchmarks.common import cpu_timed, in_parallel, print_table
 from benchmarks.problems import problem
 from u1pymc.config.compose import resolve
 from u1pymc.errors import InputError
-from u1pymc.model.solving import Solution, solve
 from u1pymc.smc.estimates import Estimate
 from u1pymc.spec import Spec
 

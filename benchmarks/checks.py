@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+from u1pymc.model.fused import fuse
+from u1pymc.model.solving import solve
 
 from u1pymc.model import slots
 from u1pymc.model.coordinates import DIRECT, Coordinates, alignable, resolvable
 from u1pymc.model.exclusion import floors, proof
-from u1pymc.model.fused import fuse
 from u1pymc.model.regions import by_spikes
-from u1pymc.model.solving import solve
 from u1pymc.smc.estimates import Estimate, add
 from u1pymc.smc.evidence import estimate
 from u1pymc.smc.parts import Part

@@ -14,7 +14,7 @@ from benchmarks.common import MODELS, cpu_timed, in_parallel, print_table
 from u1pymc.config.compose import restore
 from u1pymc.inference import infer
 from u1pymc.inputs.fields import listed
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import OBSERVABLES
 
 PAIRS = range(12)
 KINDS = ("gaussian", "gaussian", "exact", "limit", "cut", "narrow", "curve")

@@ -10,10 +10,10 @@ import pytensor.tensor as pt
 from numpy.typing import NDArray
 from pytensor.compile.ops import wrap_py
 from scipy.special import ndtri
+from u1pymc.model.fused import fuse
 
 from u1pymc.lanes.program import run_rows, workspace
 from u1pymc.model.coordinates import DIRECT
-from u1pymc.model.fused import fuse
 from u1pymc.spec import Spec
 
 Likelihood = Callable[[NDArray], NDArray]

@@ -13,13 +13,13 @@ from u1pymc.version import __version__
 
 if TYPE_CHECKING:
     from u1pymc.forecasts.forecasting import forecast, forecast_curve
-    from u1pymc.model.builder import build_model
+    from u1pymc.inference import build_model, sample
     from u1pymc.results.comparison import compare
     from u1pymc.results.reading import load
+    from u1pymc.results.writing import save
     from u1pymc.running import run
     from u1pymc.scans.running import scan
     from u1pymc.smc.kernel import BatchedKernel
-    from u1pymc.smc.sampling import sample
     from u1pymc.sweeping import sweep
 
 sources.watch_imports()
@@ -38,19 +38,21 @@ __all__ = [
     "load",
     "run",
     "sample",
+    "save",
     "scan",
     "sweep",
 ]
 
 _HOMES = {
     "BatchedKernel": "smc.kernel",
-    "build_model": "model.builder",
+    "build_model": "inference",
     "compare": "results.comparison",
     "forecast": "forecasts.forecasting",
     "forecast_curve": "forecasts.forecasting",
     "load": "results.reading",
     "run": "running",
-    "sample": "smc.sampling",
+    "sample": "inference",
+    "save": "results.writing",
     "scan": "scans.running",
     "sweep": "sweeping",
 }

@@ -1,96 +1,173 @@
-"""From a spec to its evidence and draws."""
+"""From a config to a PyMC model, and from any PyMC model to a result."""
 
 import math
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+import pymc as pm
 
+from u1pymc.config.compose import resolve
+from u1pymc.config.overrides import as_lines
+from u1pymc.errors import InputError
 from u1pymc.lanes.cache import is_cold
-from u1pymc.model.builder import direct_model
-from u1pymc.model.coordinates import DIRECT, alignable, resolvable
-from u1pymc.model.measured import log_likelihoods
-from u1pymc.model.solving import Solution, solve
+from u1pymc.model.builder import aligned_model, direct_model, faithful
+from u1pymc.model.coordinates import DIRECT, alignable, describe
+from u1pymc.provenance import described
+from u1pymc.results.edges import edge_notes
 from u1pymc.results.outcome import Outcome
-from u1pymc.smc.batch import draw_prior, named_quantities
+from u1pymc.results.reading import Result
+from u1pymc.results.writing import result
 from u1pymc.smc.evidence import Report
-from u1pymc.smc.pooling import evaluate, pooled_values
+from u1pymc.smc.graphs import constant
+from u1pymc.smc.problem import Problem, find_fast_form, refuse_unreached
+from u1pymc.smc.sampling import draw
+from u1pymc.smc.settings import Sampler
+from u1pymc.smc.solving import Solution, solve
 from u1pymc.spec import Spec
-from u1pymc.theory.observables import RESOLUTION
 
-PRIOR_DRAWS = 4000
+GRAPH_BUDGET = 5e7
+"""The most moves to spend, by default, where terms are evaluated from their graph."""
 
 
-def infer(spec: Spec, report: Report) -> Outcome:
-    """Build the PyMC model, integrate it, and draw its named quantities."""
+def build_model(
+    model: str | None = None, overrides: Sequence[str] = (), coordinates: str = "direct"
+) -> pm.Model:
+    """Give a model as a plain `pymc.Model`, to inspect, change or pass to `u1pymc.sample`.
+
+    In `direct` coordinates it is the paper's model as written. In `aligned` ones its only free
+    variable is a vector of standard normal numbers. Both have the same named quantities and the
+    same evidence, and an aligned model that would not is refused. Which of them the sampler works
+    in for a direct model is the key `sampler.coordinates`. The default model is Hprime.
+    """
+    spec = resolve(as_lines(model, overrides))
+    if coordinates not in ("direct", "aligned"):
+        raise InputError(f"coordinates={coordinates!r} is unknown. Use 'direct' or 'aligned'.")
+    return direct_model(spec) if coordinates == "direct" else aligned_model(spec, faithful(spec))
+
+
+def sample(
+    model: pm.Model | None = None,
+    *,
+    precision: float | None = None,
+    seed: int | None = None,
+    runs: int | None = None,
+    particles: int | None = None,
+    draws: int | None = None,
+    budget: float | None = None,
+    report: Report | None = None,
+) -> Result:
+    """Sample a PyMC model until the error on its log evidence is at most `precision`.
+
+    The result is like that of `u1pymc.run`, and `u1pymc.save` writes it. The arguments are the
+    config keys of the same names, and default to those that the model was built with. `report` is
+    called with lines of progress; without it, a run that does not converge gives a warning.
+    """
+    settings = {"precision": precision, "runs": runs, "particles": particles, "draws": draws}
+    given = {key: x for key, x in (settings | {"budget": budget}).items() if x is not None}
+    spec, outcome = integrate(pm.modelcontext(model), seed, report or (lambda line: None), **given)
+    if outcome.unconverged and not report:
+        warnings.warn(f"Not converged: {outcome.unconverged}.", stacklevel=2)
+    return result(spec, outcome)
+
+
+def infer(spec: Spec, report: Report) -> Result:
+    """Build a spec's model, and sample it."""
+    return sample(direct_model(spec), report=report)
+
+
+def integrate(
+    model: pm.Model, seed: int | None = None, report: Report = lambda line: None, **settings: Any
+) -> tuple[Spec, Outcome]:
+    """Give the spec that describes a model as it now is, and its evidence and draws."""
     if is_cold():
         report("Compiling for this processor. It takes some seconds, and happens once.")
-    model, sampler = direct_model(spec), spec.sampler
-    solution = solve(spec, report=report)
-    rng = np.random.default_rng(spec.seed)
-    quantities = named_quantities(model)
-    count = min(PRIOR_DRAWS, sampler.runs * sampler.draws)
-    draws = draw_prior(model, list(quantities.values()), count, rng)
-    nothing = math.nan if solution.unreached else -math.inf
-    outcome = Outcome(
-        log_evidence=nothing,
-        log_evidence_error=nothing if solution.unreached else 0.0,
-        run_log_evidences=np.full(sampler.runs, nothing),
-        posterior={},
-        prior={name: x[None] for name, x in zip(quantities, draws, strict=True)},
-        coordinates="direct",
-        moves=0,
-        unconverged=solution.unconverged,
-        dims=model.named_vars_to_dims,
+    form = find_fast_form(model)
+    seed = (form.spec.seed if form else 0) if seed is None else seed
+    problem, usual = (
+        Problem(model, form, np.random.default_rng(seed)),
+        form.spec.sampler if form else Sampler(),
     )
-    if not solution.integrals:
-        reason = "" if solution.unreached else next(iter(solution.exclusions.values()))
-        return replace(outcome, excluded=reason)
-
-    arrays = pooled_values(solution.pieces, model.smc_shortcut.values, sampler.draws, rng)
-    values = dict(zip(model.value_vars, arrays, strict=True))
-    posterior = evaluate(model, quantities, values, (sampler.runs, sampler.draws))
-    likelihood = log_likelihoods(spec, posterior)
-    if spec.ordering != "both":
-        del posterior["inverted"]
-    total, (main, _) = solution.total, max(solution.pieces, key=lambda piece: piece[1].log_z)
-    orderings = dict.fromkeys(spec.orderings, (-math.inf, 0.0))
-    orderings |= dict.fromkeys(solution.unreached, (math.nan, math.nan))
-    orderings |= {
-        x: (found.total.log_z, found.total.error) for x, found in solution.integrals.items()
+    slow = {} if problem.is_compiled else {"budget": min(usual.budget, GRAPH_BUDGET)}
+    sampler = replace(usual, **slow | settings)
+    if not (
+        sampler.precision > 0
+        and sampler.runs >= 8
+        and sampler.particles >= 16
+        and sampler.draws >= 1
+    ):
+        raise InputError("sample needs precision > 0, runs ≥ 8, particles ≥ 16 and draws ≥ 1.")
+    solution = solve(problem.branches(), sampler, seed, report=report)
+    if solution.unreached and not form:
+        refuse_unreached()
+    spec, found = (
+        described(model, form and form.reading, sampler, seed),
+        draw(problem, solution, sampler),
+    )
+    for group in filter(None, (found.prior, found.posterior)):
+        for flavon in spec.model.theory.flavons if spec.prior.epsilon else ():
+            group.setdefault(flavon.name, np.full(group["inverted"].shape, spec.prior.epsilon))
+    if form and spec.ordering != "both":
+        found.posterior.pop("inverted", None)
+    ours = form.reading.observed if form else ()
+    observed = {
+        x.name: constant(model, model.rvs_to_values[x]) for x in model.observed_RVs if x not in ours
     }
-    return replace(
-        outcome,
-        log_evidence=total.log_z,
-        log_evidence_error=total.error,
-        run_log_evidences=total.run_log_z,
-        posterior=posterior,
-        log_likelihood=likelihood,
-        coordinates=str(main.coordinates),
+    doubts = "; ".join(filter(None, (solution.unconverged, found.mismatch)))
+    outcome = replace(
+        _evidence(spec, solution),
+        posterior=found.posterior,
+        prior=found.prior,
+        log_likelihood=found.log_likelihood,
+        observed=observed,
+        dims=model.named_vars_to_dims,
+        coords=model.coords,
+        unconverged=doubts,
+    )
+    notes = (
+        (*_notes(form.spec, solution), *edge_notes(spec, found.posterior)) if problem.form else ()
+    )
+    return spec, replace(outcome, notes=tuple(dict.fromkeys(notes)))
+
+
+def _evidence(spec: Spec, solution: Solution) -> Outcome:
+    if not solution.integrals:
+        log_z, error = (math.nan, math.nan) if solution.unreached else (-math.inf, 0.0)
+        reason = "" if solution.unreached else next(iter(solution.exclusions.values()))
+        return Outcome(log_z, error, np.full(spec.sampler.runs, log_z), excluded=reason)
+    total, (main, _) = solution.total, max(solution.pieces, key=lambda piece: piece[1].log_z)
+    orderings = dict.fromkeys(solution.exclusions, (-math.inf, 0.0))
+    orderings |= dict.fromkeys(solution.unreached, (math.nan, math.nan))
+    orderings |= {x: (y.total.log_z, y.total.error) for x, y in solution.integrals.items() if x}
+    return Outcome(
+        total.log_z,
+        total.error,
+        total.run_log_z,
+        coordinates=describe(spec.model.theory, main.base.aligned) if main.base else "direct",
         moves=total.moves,
-        orderings={str(ordering): pair for ordering, pair in orderings.items()},
-        notes=tuple(dict.fromkeys(_notes(spec, solution))),
+        orderings=orderings,
     )
 
 
 def _notes(spec: Spec, solution: Solution) -> Iterator[str]:
-    for ordering, reason in solution.exclusions.items():
+    for ordering, reason in solution.exclusions.items() if solution.integrals else ():
         yield f"The {ordering} ordering is excluded: {reason}."
     model, wish = spec.model, spec.sampler.coordinates
-    if (model.mechanism, model.negative_powers) == ("seesaw", "zero") and "neutrino" in model.free:
+    if model.negative_powers == "zero" and model.theory.cancelling & model.free.keys():
         yield "Charges that make M_R singular are taken at its limit, where r = 0."
-    for way, found in solution.pieces:
-        if found.log_z < solution.total.log_z - 5:
-            continue
+    for way in (x.base for x, found in solution.pieces if found.log_z > solution.total.log_z - 5):
         likelihood = spec.data.likelihoods[way.ordering]
-        for name, curve in resolvable(likelihood, way.coordinates).curves.items():
+        for name, curve in way.likelihood.curves.items():
             if curve is not likelihood.curves[name]:
                 yield (
                     f"In direct coordinates {name} is sampled with an error of "
-                    f"{100 * RESOLUTION[name]:g}%, which leaves log Z as it is."
+                    f"{100 * model.theory.observables[name].resolution:g}%, which leaves log Z as it is."
                 )
-        wanted = alignable(spec.model, likelihood) if wish == "aligned" else DIRECT
-        if wish == "aligned" and not all(wanted):
+        wanted = alignable(model, likelihood) if wish == "aligned" else DIRECT
+        if wish == "aligned" and len(wanted) < len(model.theory.sectors):
             yield "A sector with texture zeros, or unmeasured, stays in direct coordinates."
-        if wish != "auto" and way.coordinates != wanted:
-            yield f"Where {wish} coordinates would lose a mode, {way.coordinates} ones stood in."
+        if wish != "auto" and way.aligned != wanted:
+            used = describe(model.theory, way.aligned)
+            yield f"Where {wish} coordinates would lose a mode, {used} ones stood in."

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ from typing import Any
 from u1pymc.progress import note_edits, progress, say
 from u1pymc.results.atomic import check_writable
 from u1pymc.results.claims import Claim
-from u1pymc.results.edges import edge_notes
 from u1pymc.results.identity import assignments, run_key, settings
 from u1pymc.results.labels import run_label
 from u1pymc.results.reading import Result, load, parse_header, read_header
@@ -60,11 +58,10 @@ def compute(spec: Spec, name: str = "", live: bool = True) -> Path:
     """Sample, showing progress under `name`, and write the run's file."""
     with progress(name or spec.model.label, live) as report:
         from u1pymc.inference import infer
-        from u1pymc.results.writing import write
+        from u1pymc.results.writing import save
 
-        outcome = infer(spec, report)
-    outcome = replace(outcome, notes=(*outcome.notes, *edge_notes(spec, outcome.posterior)))
-    _claim(spec).save(lambda path: write(path, spec, outcome))
+        result = infer(spec, report)
+    _claim(spec).save(lambda path: save(result, path, force=True))
     return output_path(spec)
 
 

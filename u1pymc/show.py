@@ -8,20 +8,16 @@ import numpy as np
 
 from u1pymc.data.curve import Curve
 from u1pymc.data.likelihood import Data
-from u1pymc.physics.charges import MATRICES, effective, powers
 from u1pymc.results.text import triple
-from u1pymc.spec import FIELDS, ChargePrior, Model, Prior, Spec, Triple
+from u1pymc.spec import Spec
+from u1pymc.theory.model import Model, effective, signed_powers
+from u1pymc.theory.priors import ChargePrior, Prior
+from u1pymc.theory.types import Triple
 
-MECHANISMS = {
-    "weinberg": "Majorana neutrinos from the Weinberg operator",
-    "seesaw": "Majorana neutrinos from the type-I see-saw, m_ν = Y_D M_R⁻¹ Y_Dᵀ",
-    "dirac": "Dirac neutrinos",
-}
 NEGATIVE_POWERS = {
     "conjugate": "A negative power n gives ε^|n|.",
     "zero": "A negative power gives a zero.",
 }
-SYMBOLS = {"singlet": "R", "doublet": "L", "neutrino": "N"}
 
 
 def _columns(rows: list[list[str]], indent: int = 2) -> Iterator[str]:
@@ -52,12 +48,14 @@ def _entry(model: Model, signed: float, symbols: list[str]) -> str:
 
 
 def _textures(model: Model) -> Iterator[str]:
-    for matrix, signed in powers(model.fixed, model.mechanism).items():
-        fields = MATRICES[model.mechanism][matrix]
-        rows: list[list[str]] = [[matrix], [""], [""]]
+    for coupling in model.theory.couplings:
+        signed, fields = signed_powers(coupling, model.fixed), (coupling.rows, coupling.columns)
+        rows: list[list[str]] = [[coupling.symbol], [""], [""]]
         for place in np.ndindex(3, 3):
-            free = [(f, k) for f, k in zip(fields, place, strict=True) if f in model.free and k < 2]
-            symbols = sorted(f"{SYMBOLS[field]}{k + 1}" for field, k in free)
+            pairs = zip(fields, place, strict=True)
+            symbols = sorted(
+                f"{x.symbol}{k + 1}" for x, k in pairs if x.name in model.free and k < 2
+            )
             rows[place[0]].append(_entry(model, float(signed[place]), symbols))
         yield ""
         yield from _columns(rows)
@@ -65,11 +63,10 @@ def _textures(model: Model) -> Iterator[str]:
 
 def _model(model: Model) -> Iterator[str]:
     name = "" if model.label == model.name else f" ({model.name})"
-    yield f"Model {model.label}{name}: {MECHANISMS[model.mechanism]}"
-    used = [f for f in FIELDS if any(f in pair for pair in MATRICES[model.mechanism].values())]
-    yield from _columns(
-        [[field, SYMBOLS[field], _charges(getattr(model, field))] for field in used]
-    )
+    words = "; ".join(sector.words for sector in model.theory.sectors if sector.words)
+    yield f"Model {model.label}{name}: {words}".removesuffix(": ")
+    fields = model.theory.fields.values()
+    yield from _columns([[x.name, x.symbol, _charges(model.charges[x.name])] for x in fields])
     yield from _textures(model)
     if model.negative_powers:
         yield f"\n  {NEGATIVE_POWERS[model.negative_powers]}"

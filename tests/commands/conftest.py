@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from u1pymc.results.outcome import Outcome
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import OBSERVABLES
 
 
 @pytest.fixture

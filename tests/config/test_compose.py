@@ -16,7 +16,8 @@ from u1pymc.errors import InputError
 from u1pymc.inputs import library
 from u1pymc.show import show
 from u1pymc.smc.settings import Sampler
-from u1pymc.spec import ChargePrior, Prior, Scan
+from u1pymc.spec import Scan
+from u1pymc.theory.priors import ChargePrior, Prior
 
 FUZZ = settings(
     max_examples=150,

@@ -2,9 +2,9 @@ import re
 
 import numpy as np
 import pytest
+from u1pymc.physics.charges import effective, powers
 
 from u1pymc.config.compose import resolve
-from u1pymc.physics.charges import effective, powers
 from u1pymc.show import show
 
 

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from runs import NO_DATA, outcome
 from scipy import stats
+from u1pymc.model.fused import fuse
 
 from u1pymc import InputError, build_model
 from u1pymc.config.compose import resolve
@@ -16,11 +17,11 @@ from u1pymc.data.likelihood import Likelihood
 from u1pymc.model import slots
 from u1pymc.model.builder import aligned_model
 from u1pymc.model.coordinates import DIRECT, Coordinates
-from u1pymc.model.fused import fuse
 from u1pymc.model.regions import WHOLE, Region, by_spikes
 from u1pymc.smc.batch import batched
 from u1pymc.smc.moves import advance, fit_proposals
-from u1pymc.spec import ChargePrior, Model, Prior
+from u1pymc.theory.model import Model
+from u1pymc.theory.priors import ChargePrior, Prior
 
 CASES = [
     "model=HG",

@@ -6,10 +6,10 @@ import numpy as np
 import oracle
 import pytest
 from runs import assert_agrees, charges, outcome
+from u1pymc.physics.charges import powers
 
 import u1pymc
 from u1pymc.config.compose import resolve
-from u1pymc.physics.charges import powers
 from u1pymc.physics.ranks import light_rank
 
 ZERO = "model.negative_powers=zero"

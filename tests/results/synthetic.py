@@ -7,8 +7,10 @@ from u1pymc.data.likelihood import Data, Likelihood
 from u1pymc.results.identity import run_key
 from u1pymc.results.outcome import MATRIX_DIMS, Outcome
 from u1pymc.results.writing import write
-from u1pymc.spec import ChargePrior, Model, Prior, Spec
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.spec import Spec
+from u1pymc.theory.catalogue import OBSERVABLES
+from u1pymc.theory.model import Model
+from u1pymc.theory.priors import ChargePrior, Prior
 
 
 def make_spec(name="H", label=None, r=0.03, mean=None, eps0=0.01, singlet=(5, 3, 0), **fields):

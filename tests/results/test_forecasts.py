@@ -13,7 +13,7 @@ from u1pymc import InputError
 from u1pymc.data import densities
 from u1pymc.forecasts.measurement import Measurement
 from u1pymc.forecasts.predictive import Estimate, Predictive, likelihood
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import OBSERVABLES
 
 NEAR, FAR = stats.expon(0.058, 0.003), stats.expon(0.058, 0.03)
 SOFT = stats.exponnorm(150, 0.058, 0.0002)

@@ -14,7 +14,7 @@ import pytest
 import u1pymc
 from u1pymc.errors import InputError
 from u1pymc.scans import ranking, total
-from u1pymc.spec import ChargePrior
+from u1pymc.theory.priors import ChargePrior
 
 FIXTURE = Path(__file__).with_name("scan_v1.nc")
 UNIFORM = ["prior.charges=uniform", "prior.n_max=2"]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from u1pymc.errors import InputError
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import OBSERVABLES
 
 _HEADINGS = ("prior", "sampler", "scan", "charges", "measurements", "normal", "inverted")
 _REMARKS = ("reference", "label")

@@ -12,17 +12,17 @@ from pydantic import ValidationError
 from u1pymc.config import schema
 from u1pymc.config.layers import Layer, layers
 from u1pymc.config.merging import ORDERINGS, merge
-from u1pymc.config.models import build_model
+from u1pymc.config.models import check_data, read_model
 from u1pymc.config.notes import notes
 from u1pymc.config.overrides import Setting, is_hydra, key_of, setting
-from u1pymc.data.building import build_data
-from u1pymc.data.likelihood import Data
+from u1pymc.data.building import build_data, uses_files
 from u1pymc.errors import InputError
 from u1pymc.inputs import library
 from u1pymc.inputs.fields import explain
 from u1pymc.smc.settings import Sampler
-from u1pymc.spec import Model, Prior, Scan, Spec
-from u1pymc.theory.observables import MAJORANA_PHASES
+from u1pymc.spec import Scan, Spec
+from u1pymc.theory.model import Model
+from u1pymc.theory.priors import Prior
 
 
 def resolve(overrides: Sequence[str] = ()) -> Spec:
@@ -33,7 +33,7 @@ def resolve(overrides: Sequence[str] = ()) -> Spec:
     unused = [
         f"{key_of(line)} has no effect on a single run." for line in overrides if is_hydra(line)
     ]
-    return replace(spec, notes=(*notes(settings, config, spec.model), *unused))
+    return replace(spec, notes=(*notes(settings, spec, uses_files(config.data)), *unused))
 
 
 def restore(config: Mapping[str, Any]) -> Spec:
@@ -48,14 +48,14 @@ def _build(tree: Mapping[str, Any], stack: Sequence[Layer]) -> tuple[Spec, schem
     except ValidationError as error:
         path, message = explain(error)
         raise InputError(_origin(stack, path) + _misplaced(path, message)) from None
-    model = build_model(config)
+    model = read_model(config)
     ordering: Any = config.ordering
     try:
         data = build_data(config.data, ORDERINGS if ordering == "both" else (ordering,))
     except InputError as error:
         path = str(error).split()[0].rstrip(":").split(".")
         raise InputError(_origin(stack, path) + str(error)) from None
-    _check_phases(model, data)
+    check_data(model, data)
     spec = Spec(
         model=model,
         prior=Prior(**{field.name: getattr(config.prior, field.name) for field in fields(Prior)}),
@@ -107,15 +107,6 @@ def _misplaced(path: Sequence[str], message: str) -> str:
     if not (unknown and homes) or "measurements" in path[:-1]:
         return message
     return f"{start}{unknown} Did you mean {' or '.join(home + path[-1] for home in homes)}?"
-
-
-def _check_phases(model: Model, data: Data) -> None:
-    for name in MAJORANA_PHASES:
-        if model.mechanism == "dirac" and name in data.description:
-            raise InputError(
-                f"The data measure {name}, which Dirac neutrinos do not have. "
-                f"Set data.measurements.{name}=null, or choose another model.mechanism."
-            )
 
 
 def _path(text: str | None) -> Path | None:

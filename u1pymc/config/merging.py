@@ -11,7 +11,7 @@ from u1pymc.data.likelihood import Ordering
 from u1pymc.data.measurements import KINDS
 from u1pymc.errors import InputError
 from u1pymc.inputs.fields import is_number, listed, number
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import OBSERVABLES
 
 ORDERINGS: tuple[Ordering, ...] = ("normal", "inverted")
 Tree = dict[str, Any]

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from u1pymc.config import schema
+from u1pymc.data.likelihood import Data
 from u1pymc.errors import InputError
-from u1pymc.physics.charges import effective, powers
-from u1pymc.physics.ranks import light_rank
-from u1pymc.spec import FIELDS, ChargePrior, Model, Prior, Triple
+from u1pymc.theory.catalogue import OBSERVABLES
+from u1pymc.theory.model import Model, effective, signed_powers
+from u1pymc.theory.priors import ChargePrior, Prior
+from u1pymc.theory.types import Triple
 
 SMALLEST_ENTRY = 1e-60
 
@@ -30,26 +32,18 @@ def charge_prior(prior: schema.Prior, field: str, nonzero: bool) -> ChargePrior:
 
 def _charges(config: schema.Config, field: str) -> Triple | ChargePrior:
     given = getattr(config.model.charges, field)
-    if field == "neutrino" and config.model.mechanism == "weinberg":
-        return (0.0, 0.0, 0.0)
     if given in schema.FREE:
         return charge_prior(config.prior, field, given == "free_nonzero")
     return tuple(given)
 
 
-def _signed_powers(model: Model, floor: int) -> dict[str, Any]:
-    """The powers, with every free charge at its lowest, or at `floor` if that is lower."""
-    lowest = {name: (min(prior.span[0], floor), 0, 0) for name, prior in model.free.items()}
-    return powers(model.fixed | lowest, model.mechanism)
-
-
 def _negative_powers(model: Model, config: schema.Config) -> Any:
-    for matrix, signed in _signed_powers(model, config.scan.n_min).items():
-        if signed.min() >= 0:
+    for coupling in model.theory.couplings:
+        if (least := model.least_power(coupling, config.scan.n_min)) >= 0:
             continue
         if config.model.negative_powers is None:
             raise InputError(
-                f"model.negative_powers is needed, since {matrix} can hold ε^{signed.min():g}. "
+                f"model.negative_powers is needed, since {coupling.symbol} can hold ε^{least:g}. "
                 "Set it to conjugate (ε^|n|) or zero (a holomorphic zero)."
             )
         return config.model.negative_powers
@@ -59,7 +53,8 @@ def _negative_powers(model: Model, config: schema.Config) -> Any:
 def check_size(model: Model, prior: schema.Prior | Prior) -> None:
     """Refuse powers of ε too small to compute with."""
     key, epsilon = ("epsilon", prior.epsilon) if prior.epsilon else ("eps_max", prior.eps_max)
-    sizes = effective(list(powers(model.fixed, model.mechanism).values()), model.negative_powers)
+    signed = [signed_powers(coupling, model.fixed) for coupling in model.theory.couplings]
+    sizes = effective(signed, model.negative_powers)
     largest = sizes[np.isfinite(sizes)].max(initial=0)
     if largest * math.log(epsilon) < math.log(SMALLEST_ENTRY) - 1e-9:
         raise InputError(
@@ -69,22 +64,33 @@ def check_size(model: Model, prior: schema.Prior | Prior) -> None:
 
 
 def check_heavy(model: Model) -> None:
-    """Refuse a see-saw whose M_R has no inverse, unless its heavy charges are free."""
-    if "neutrino" not in model.free and light_rank(model.patterns) is None:
-        charges = ",".join(f"{charge:g}" for charge in model.fixed["neutrino"])
+    """Refuse a see-saw whose heavy matrix has no inverse, unless its heavy charges are free."""
+    for sector in model.theory.sectors:
+        heavy = sector.couplings[-1]
+        if (name := heavy.columns.name) not in model.free and model.rank(sector) is None:
+            charges = ",".join(f"{charge:g}" for charge in model.fixed[name])
+            raise InputError(
+                f"model.charges.{name}=[{charges}] with model.negative_powers=zero makes "
+                f"{heavy.symbol} singular: a state couples but is not heavy, so there is no "
+                "see-saw. Change the charges, or set model.negative_powers=conjugate."
+            )
+
+
+def check_data(model: Model, data: Data) -> None:
+    """Refuse a measurement of what the model does not predict."""
+    for name in sorted(data.description.keys() & OBSERVABLES - model.theory.observables.keys()):
+        has = " and ".join(sector.words for sector in model.theory.sectors if sector.words)
         raise InputError(
-            f"model.charges.neutrino=[{charges}] with model.negative_powers=zero makes M_R "
-            "singular: a right-handed neutrino couples but is not heavy, so there is no see-saw. "
-            "Change the charges, or set model.negative_powers=conjugate."
+            f"The data measure {name}, which a model of {has or model.name} does not predict. "
+            f"Set data.measurements.{name}=null, or choose another model or model.mechanism."
         )
 
 
-def build_model(config: schema.Config) -> Model:
-    """Build the model, and check that its powers of ε are usable."""
-    given = config.model
-    fields: dict[str, Any] = {field: _charges(config, field) for field in FIELDS}
-    fields["mechanism"] = given.mechanism
-    model = Model(given.name, given.label or given.name, **fields)
+def read_model(config: schema.Config) -> Model:
+    """Give the model, having checked that its powers of ε are usable."""
+    given, theory = config.model, config.model.theory()
+    charges = {field: _charges(config, field) for field in theory.fields}
+    model = Model(given.name, given.label or given.name, theory, charges)
     model = replace(model, negative_powers=_negative_powers(model, config))
     check_size(model, config.prior)
     if config.scan.file is None:

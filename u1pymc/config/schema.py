@@ -4,13 +4,24 @@ import math
 from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    ValidationError,
+    create_model,
+    model_validator,
+)
 
 from u1pymc import spec
 from u1pymc.data.datasets import DataSet
 from u1pymc.inputs.fields import KeyProblem, Section, Text, finite, integer, one_of, within
 from u1pymc.inputs.library import suggest
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.smc import settings
+from u1pymc.theory import priors
+from u1pymc.theory.catalogue import FIELDS, MECHANISMS, OBSERVABLES, theory_of
+from u1pymc.theory.types import Theory
 
 MAX_CHARGE = 50
 MAX_PARTICLES = 2**21
@@ -59,12 +70,8 @@ BelowOne = AfterValidator(_below_one)
 File = Annotated[Text, AfterValidator(_plain_path)]
 
 
-class FieldCharges(Section):
-    """`model.charges`."""
-
-    singlet: Charges
-    doublet: Charges
-    neutrino: Charges = (0.0, 0.0, 0.0)
+_CHARGES: Any = {name: (Charges, field.default) for name, field in FIELDS.items()}
+FieldCharges = create_model("FieldCharges", __base__=Section, **_CHARGES)
 
 
 class Model(Section):
@@ -72,9 +79,20 @@ class Model(Section):
 
     name: Text
     label: Text | None = None
-    charges: FieldCharges
-    mechanism: Annotated[str, one_of("weinberg", "seesaw", "dirac")] = spec.Model.mechanism
+    charges: FieldCharges  # type: ignore[valid-type]
+    mechanism: Annotated[str, one_of(*MECHANISMS)] = MECHANISMS[0]
     negative_powers: Annotated[str, one_of("conjugate", "zero")] | None = None
+
+    def theory(self) -> Theory:
+        """Give the theory that the charges and the mechanism call for."""
+        return theory_of([name for name in FIELDS if getattr(self.charges, name)], self.mechanism)
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        for name in (name for name in self.theory().fields if not getattr(self.charges, name)):
+            missing: Any = {"type": "missing", "loc": ("charges", name), "input": None}
+            raise ValidationError.from_exception_data("Model", [missing])
+        return self
 
 
 class FieldPrior(Section):
@@ -86,35 +104,36 @@ class FieldPrior(Section):
     n_max: Charge | None = None
 
 
-class Prior(Section):
-    """`prior`."""
-
-    eps0: Annotated[float, within(1e-12, math.inf)] = spec.Prior.eps0
-    eps_max: Annotated[float, within(1e-3, math.inf), BelowOne] = spec.Prior.eps_max
+class _SharedPrior(Section):
+    eps0: Annotated[float, within(1e-12, math.inf)] = priors.Prior.eps0
+    eps_max: Annotated[float, within(1e-3, math.inf), BelowOne] = priors.Prior.eps_max
     epsilon: Annotated[float, within(1e-12, math.inf), BelowOne] | None = None
-    charges: ChargeKind = spec.ChargePrior.kind
-    mean: Mean = Field(spec.ChargePrior.mean, alias="lambda")
-    n_min: Charge = spec.ChargePrior.n_min
-    n_max: Charge = spec.ChargePrior.n_max
-    singlet: FieldPrior = Field({}, validate_default=True)  # type: ignore[assignment]
-    doublet: FieldPrior = Field({}, validate_default=True)  # type: ignore[assignment]
-    neutrino: FieldPrior = Field({}, validate_default=True)  # type: ignore[assignment]
-    coefficients: Annotated[str, one_of("gaussian", "uniform", "lognormal")] = "gaussian"
-    modulus_range: Annotated[tuple[float, float], BeforeValidator(_moduli)] = (
-        spec.Prior.modulus_range
+    charges: ChargeKind = priors.ChargePrior.kind
+    mean: Mean = Field(priors.ChargePrior.mean, alias="lambda")
+    n_min: Charge = priors.ChargePrior.n_min
+    n_max: Charge = priors.ChargePrior.n_max
+    coefficients: Annotated[str, one_of("gaussian", "uniform", "lognormal")] = (
+        priors.Prior.coefficients
     )
-    log_sigma: Annotated[float, within(0.02, 3)] = spec.Prior.log_sigma
+    modulus_range: Annotated[tuple[float, float], BeforeValidator(_moduli)] = (
+        priors.Prior.modulus_range
+    )
+    log_sigma: Annotated[float, within(0.02, 3)] = priors.Prior.log_sigma
+
+
+_OWN: Any = {name: (FieldPrior, Field({}, validate_default=True)) for name in FIELDS}
+Prior: Any = create_model("Prior", __base__=_SharedPrior, **_OWN)
 
 
 class Sampler(Section):
     """`sampler`."""
 
-    precision: Annotated[float, within(1e-4, 100)] = spec.Sampler.precision
-    coordinates: Annotated[str, one_of("auto", "aligned", "direct")] = spec.Sampler.coordinates
-    runs: Annotated[int, within(8, 1024, integer)] = spec.Sampler.runs
-    particles: Annotated[int, within(32, MAX_PARTICLES // 8, integer)] = spec.Sampler.particles
-    draws: Annotated[int, within(10, MAX_DRAWS // 8, integer)] = spec.Sampler.draws
-    budget: Annotated[float, within(1, 1e15)] = spec.Sampler.budget
+    precision: Annotated[float, within(1e-4, 100)] = settings.Sampler.precision
+    coordinates: Annotated[str, one_of("auto", "aligned", "direct")] = settings.Sampler.coordinates
+    runs: Annotated[int, within(8, 1024, integer)] = settings.Sampler.runs
+    particles: Annotated[int, within(32, MAX_PARTICLES // 8, integer)] = settings.Sampler.particles
+    draws: Annotated[int, within(10, MAX_DRAWS // 8, integer)] = settings.Sampler.draws
+    budget: Annotated[float, within(1, 1e15)] = settings.Sampler.budget
     cores: Annotated[int, within(1, 4096, integer)] | None = None
 
     @model_validator(mode="after")

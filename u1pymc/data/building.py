@@ -1,18 +1,16 @@
 """From a validated data set to its likelihood under each ordering."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from u1pymc.data import densities, nufit
 from u1pymc.data.bounds import with_bound
 from u1pymc.data.datasets import DataSet, OrderingData, Scale
-from u1pymc.data.likelihood import Data, Likelihood, Ordering
+from u1pymc.data.likelihood import Data, Likelihood, Ordering, data_digest
 from u1pymc.data.measurements import Measurement
 from u1pymc.data.terms import Term, figure, term
 from u1pymc.errors import InputError
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import OBSERVABLES
 
 DEFAULT_DM2_3L = 2.511e-3
 """NuFIT 6.1's value in eV², for a data set that gives none."""
@@ -111,6 +109,5 @@ def build_data(data: DataSet, orderings: Sequence[Ordering]) -> Data:
     cited = [m.reference for table in found.values() for several in table.values() for m in several]
     references = tuple(dict.fromkeys(text for texts in (data.reference, *cited) for text in texts))
     description = _describe(sides)
-    digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode()).hexdigest()[:16]
     likelihoods = {ordering: _likelihood(side, best) for ordering, side in sides.items()}
-    return Data(data.name, likelihoods, references, digest, description)
+    return Data(data.name, likelihoods, references, data_digest(description), description)

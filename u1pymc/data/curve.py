@@ -6,9 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-WALL = 1e24
-"""The curvature of Δχ² beyond a hard edge. Nothing survives there, yet tempering feels a slope."""
-
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -37,6 +34,16 @@ class Curve:
         """Build a two-piece Gaussian."""
         pieces = np.array([[0, 0, (plus / minus) ** 2], [0, 0, 1.0]])
         return cls(best, plus, pieces, best, minus, plus, periodic)
+
+    def packed(self) -> NDArray[np.float64]:
+        """Lay the curve out for `physics.likelihood.log_likelihood`."""
+        return np.append([self.start, 1 / self.step, len(self.pieces) - 1, self.best], self.pieces)
+
+    def is_gaussian(self) -> bool:
+        """Say whether this is a plain Gaussian on the real line."""
+        if self.periodic or not self.plus or (self.start, self.step) != (self.best, self.plus):
+            return False
+        return np.array_equal(self.pieces, self.gaussian(self.best, self.plus, self.plus).pieces)
 
     def chi2(self, values: ArrayLike) -> NDArray[np.float64]:
         """Evaluate Δχ²."""

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_serializer, model_validator
 from u1pymc.data.bounds import bound_names
 from u1pymc.data.measurements import Measurement, Offset, Peak
 from u1pymc.inputs.fields import KeyProblem, Section, Text, Texts, check_keys, finite, listed
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import OBSERVABLES
 
 
 def _size(value: Any) -> float:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from u1pymc.data.curve import WALL, Curve
+from u1pymc.data.curve import Curve
 from u1pymc.data.grids import Array, Function, fit, fit_period, interpolate, log_area
+from u1pymc.physics.likelihood import WALL
 
 REACH = 12
 """How many errors from its best value a Gaussian is followed on a grid."""

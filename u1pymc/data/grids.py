@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.data.curve import WALL, Curve
+from u1pymc.data.curve import Curve
+from u1pymc.physics.likelihood import WALL
 
 Array = NDArray[np.float64]
 Function = Callable[[Array], Array]

@@ -13,7 +13,7 @@ from u1pymc.data.curve import Curve
 from u1pymc.data.densities import Density
 from u1pymc.data.grids import Array, interpolate, quantile
 from u1pymc.data.measurements import UNITS, Measurement
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import OBSERVABLES
 
 
 class Term(NamedTuple):
@@ -44,7 +44,7 @@ class _Scale:
 
     def place(self, value: float, slack: float = 0.0) -> float:
         """Convert a value, which must be physical to within `slack`."""
-        low, high = self.observable[:2]
+        low, high = self.observable.span
         x = value * self.factor
         if self.periodic:
             if abs(x) > 1.01 * math.tau:

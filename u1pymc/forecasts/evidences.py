@@ -14,7 +14,6 @@ from u1pymc.errors import InputError
 from u1pymc.forecasts.measurement import Measurement
 from u1pymc.forecasts.predictive import Estimate, Predictive, likelihood
 from u1pymc.forecasts.stored import Stored, is_blurred
-from u1pymc.theory.observables import RESOLUTION
 
 if TYPE_CHECKING:
     from u1pymc.spec import Spec
@@ -116,7 +115,7 @@ class Evidences:
     def _alone(self, result: Measurement) -> None:
         """Sample with the measurement itself, or with ever narrower stand-ins for a narrow one."""
         # The sampler resolves these to any precision, or widens them by itself.
-        at_once = result.upper or result.observable in RESOLUTION
+        at_once = result.upper or result.kind.resolution
         for width in [1e-10 * result.centre] if at_once else WINDOWS * self._scale(result):
             if not (sample := self._run(likelihood(result, width))):
                 self.found[result] = After(None, cause=self.failures[-1])
@@ -128,7 +127,7 @@ class Evidences:
         self.found[result] = After(None, sampled=True, cause=cause)
 
     def _room(self, result: Measurement) -> float:
-        low, high = result.kind[:2]
+        low, high = result.kind.span
         return math.pi if result.kind.periodic else min(result.centre - low, high - result.centre)
 
     def _scale(self, result: Measurement) -> float:

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from u1pymc.data.curve import Curve
 from u1pymc.data.likelihood import Likelihood
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.forecasts.measurement import kind_of
+from u1pymc.theory.catalogue import OBSERVABLES
 
 OSCILLATIONS = ("r", "sin2_theta12", "sin2_theta13")
 MASSES = ("m1", "m2", "m3")
@@ -23,9 +24,9 @@ def floor(
     name: str, draws: Mapping[str, NDArray], orderings: Sequence[str], held: Container[str]
 ) -> float:
     """Bound an observable from below, with the `held` quantities near their draws."""
-    if OBSERVABLES[name].unit != "eV":
-        return OBSERVABLES[name].low
-    ranges = [_near(x, draws[x]) if x in held else OBSERVABLES[x][:2] for x in OSCILLATIONS]
+    if kind_of(name).unit != "eV":
+        return kind_of(name).low
+    ranges = [_near(x, draws[x]) if x in held else OBSERVABLES[x].span for x in OSCILLATIONS]
     first, second, third = (draws[mass] ** 2 for mass in MASSES)
     splitting = float(np.maximum(abs(third - first), abs(third - second)).min())
     return math.sqrt(splitting) * min(_floors(x, *ranges).get(name, 0.0) for x in orderings)
@@ -46,7 +47,7 @@ def _near(name: str, draws: NDArray) -> Range:
 
 
 def _allowed(name: str, curve: Curve | None) -> Range:
-    low, high = OBSERVABLES[name][:2]
+    low, high = OBSERVABLES[name].span
     grid, step = np.linspace(low, high, 10_001, retstep=True)
     kept = np.append(grid[curve.chi2(grid) < HOPELESS], curve.best) if curve else grid
     return max(kept.min() - step, low), min(kept.max() + step, high)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from u1pymc.errors import InputError
 from u1pymc.forecasts.evidences import After, Evidences
-from u1pymc.forecasts.measurement import Measurement, unit_size
+from u1pymc.forecasts.measurement import Measurement
 from u1pymc.forecasts.record import Forecast
 from u1pymc.forecasts.stored import Stored
 from u1pymc.results.comparison import bayes_factor
@@ -64,7 +64,6 @@ class Pair:
     """Two results on the same data, and the observable that is to be measured."""
 
     def __init__(self, model: Source, reference: Source, observable: str) -> None:
-        unit_size(observable, None)
         runs = read_header(model), read_header(reference)
         if runs[0].data_hash != runs[1].data_hash:
             raise different_data(*runs, "Run both on the same data.")

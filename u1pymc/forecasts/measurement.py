@@ -6,8 +6,8 @@ from statistics import NormalDist
 
 from u1pymc.data.measurements import UNITS
 from u1pymc.errors import InputError
-from u1pymc.inputs.library import suggest
-from u1pymc.theory.observables import OBSERVABLES, Observable
+from u1pymc.theory.catalogue import OBSERVABLES
+from u1pymc.theory.types import Observable
 
 HEAVIEST = 0.45
 """KATRIN's limit on one mass, in eV. A larger number with no unit is probably in meV."""
@@ -43,7 +43,7 @@ class Measurement:
     @property
     def kind(self) -> Observable:
         """The observable's range and unit."""
-        return OBSERVABLES[self.observable]
+        return kind_of(self.observable)
 
     @property
     def shown_unit(self) -> str:
@@ -75,7 +75,7 @@ class Measurement:
     def _malformed(self) -> str:
         if self.sigma is not None and not 1e-30 < self.sigma < math.inf:
             return f"sigma is {self.sigma}. Make it positive, or omit it for an exact measurement."
-        low = self.kind.low
+        low = max(self.kind.low, 0 if self.cl else -math.inf)
         if self.upper and (self.sigma or self.kind.periodic or self.value <= low):
             return f"an upper limit is above {low:g}, has no sigma, and is not on a phase."
         if self.cl is not None and not (self.upper and 1e-6 < self.cl < 1 - 1e-12):
@@ -108,13 +108,14 @@ class Measurement:
         return f"{largest:g} eV is more than any model or experiment allows. {remedy}{insist}"
 
 
+def kind_of(name: str) -> Observable:
+    """Give an observable's declaration. A variable of the user's own is any real number."""
+    return OBSERVABLES.get(name) or Observable(name, name, low=-math.inf)
+
+
 def unit_size(observable: str, unit: str | None) -> float:
-    """Give a unit in eV or radians. Refuse an unknown observable, or a unit that it cannot have."""
-    if observable not in OBSERVABLES:
-        raise InputError(f"{observable!r} is not an observable. {suggest(observable, OBSERVABLES)}")
-    own = {
-        name: size for name, (base, size) in UNITS.items() if base == OBSERVABLES[observable].unit
-    }
+    """Give a unit in eV or radians. Refuse one that the observable cannot have."""
+    own = {name: size for name, (base, size) in UNITS.items() if base == kind_of(observable).unit}
     if unit and unit not in own:
         remedy = f"Give it in {' or '.join(own)}." if own else "Give it no unit."
         raise InputError(f"{observable} cannot be in {unit!r}. {remedy}")

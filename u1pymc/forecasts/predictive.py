@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from u1pymc.data import densities
 from u1pymc.data.densities import Density
 from u1pymc.forecasts.measurement import Measurement
-from u1pymc.theory.observables import Observable
+from u1pymc.theory.types import Observable
 
 ENOUGH = 200
 """The fewest independent draws that must survive, each kept with its weight over the greatest."""

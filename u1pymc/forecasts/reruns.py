@@ -5,9 +5,7 @@ import math
 from dataclasses import replace
 
 from u1pymc.config.compose import restore
-from u1pymc.data import densities
 from u1pymc.data.densities import Density
-from u1pymc.data.likelihood import Likelihood
 from u1pymc.errors import InputError
 from u1pymc.forecasts.floors import is_hopeless
 from u1pymc.progress import progress
@@ -20,8 +18,16 @@ from u1pymc.spec import Spec
 def stored_spec(source: Source) -> Spec:
     """Rebuild a result's spec. An InputError says why it would not be the same problem."""
     attrs = read_attrs(source)
+    config = json.loads(attrs["config"])
+    if "graph" in config["model"]:
+        raise InputError(
+            "its PyMC model is not one that a config can rebuild. Add the measurement to that "
+            "model, and sample it."
+        )
+    for key in config.get("sampler", {}).keys() & {"runs", "particles", "draws"}:
+        config["sampler"][key] = max(config["sampler"][key], getattr(Sampler, key))
     try:
-        spec = restore(json.loads(attrs.get("config", "{}")))
+        spec = restore(config)
     except (InputError, ValueError) as error:
         raise InputError(
             f"its stored config no longer loads. {error} "
@@ -32,17 +38,20 @@ def stored_spec(source: Source) -> Spec:
             "its stored config now gives other data, since a file or a published bound has "
             "changed. Run both results again."
         )
-    keys = ("runs", "particles", "draws")
-    enough = {key: max(getattr(spec.sampler, key), getattr(Sampler, key)) for key in keys}
-    return replace(spec, sampler=replace(spec.sampler, **enough))
+    return spec
 
 
 def rerun(spec: Spec, name: str, added: Density, number: int) -> Outcome:
     """Sample with a likelihood of `name` added. An InputError says why there is no evidence."""
+    if name not in spec.model.theory.observables:
+        raise InputError(f"{name} is no observable. Add its measurement in PyMC, and sample that.")
     data = spec.data.likelihoods
     possible = [x for x in spec.orderings if not is_hopeless(name, added.curve, x, data[x])]
     spec = replace(spec, ordering=possible[0]) if len(possible) == 1 else spec
-    likelihoods = {x: _times(data[x], name, added) for x in spec.orderings}
+    try:
+        likelihoods = {x: data[x].times(name, added) for x in spec.orderings}
+    except ValueError as error:
+        raise InputError(f"with the measurement added to its data, {name} {error}.") from None
     # A clash between two measurements is a constant, which the sampler would take for a poor fit.
     shift = max(likelihoods[x].log_constant - data[x].log_constant for x in spec.orderings)
     likelihoods = {
@@ -50,9 +59,10 @@ def rerun(spec: Spec, name: str, added: Density, number: int) -> Outcome:
     }
     spec = replace(spec, data=replace(spec.data, likelihoods=likelihoods), seed=spec.seed + number)
     with progress(f"{spec.model.label}, with {name} measured") as report:
-        from u1pymc.inference import infer
+        from u1pymc.inference import integrate
+        from u1pymc.model.builder import direct_model
 
-        outcome = infer(spec, report)
+        _, outcome = integrate(direct_model(spec), report=report)
     if outcome.excluded:
         raise InputError(f"a run with the measurement was excluded: {outcome.excluded}.")
     if outcome.unconverged or not math.isfinite(outcome.log_evidence):
@@ -61,13 +71,3 @@ def rerun(spec: Spec, name: str, added: Density, number: int) -> Outcome:
             "Run the result again with a larger sampler.budget."
         )
     return replace(outcome, log_evidence=outcome.log_evidence + shift)
-
-
-def _times(data: Likelihood, name: str, added: Density) -> Likelihood:
-    present = [Density(data.curves[name], 0.0)] if name in data.curves else []
-    try:
-        both = densities.product([*present, added])
-    except ValueError as error:
-        raise InputError(f"with the measurement added to its data, {name} {error}.") from None
-    constant = data.log_constant + both.log_peak - both.tension / 2
-    return replace(data, curves={**data.curves, name: both.curve}, log_constant=constant)

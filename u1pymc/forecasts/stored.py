@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from u1pymc.errors import InputError
 from u1pymc.forecasts.floors import MASSES, OSCILLATIONS, floor
-from u1pymc.forecasts.measurement import Measurement
+from u1pymc.forecasts.measurement import Measurement, kind_of
 from u1pymc.forecasts.predictive import Estimate, Predictive, likelihood
+from u1pymc.inputs.library import suggest
 from u1pymc.results.reading import Header, Source, read_attrs, read_draws
-from u1pymc.theory.observables import OBSERVABLES, RESOLUTION
+from u1pymc.theory.catalogue import OBSERVABLES
 
 
 class Stored:
@@ -22,9 +23,12 @@ class Stored:
         if math.isnan(run.log_evidence):
             raise InputError(f"{run.path} has no evidence, so there is nothing to forecast.")
         draws = read_draws(source, [name, "inverted", *OSCILLATIONS, *MASSES])
-        if name not in draws:
-            raise InputError(f"{run.path} does not predict {name}. Choose another observable.")
-        self.source, self.run, self.name, self.kind = source, run, name, OBSERVABLES[name]
+        if name not in draws or draws[name].ndim > 2:
+            remedy = (
+                "Choose another observable." if name in OBSERVABLES else suggest(name, OBSERVABLES)
+            )
+            raise InputError(f"{run.path or run.label} does not predict {name}. {remedy}")
+        self.source, self.run, self.name, self.kind = source, run, name, kind_of(name)
         attrs, dirac = read_attrs(source), run.settings.get("model.mechanism") == "dirac"
         orderings = ("normal", "inverted") if attrs["ordering"] == "both" else [attrs["ordering"]]
         free = any(str(value).startswith("free") for value in run.settings.values())
@@ -68,5 +72,5 @@ class Stored:
 
 def is_blurred(name: str, draws: NDArray, coordinates: str) -> bool:
     """Say whether these may be draws of a quantity whose error the sampler widened."""
-    narrow = np.std(draws) < 1.2 * RESOLUTION.get(name, 0) * np.mean(draws)
+    narrow = np.std(draws) < 1.2 * kind_of(name).resolution * np.mean(draws)
     return bool(narrow) and coordinates != "aligned"

@@ -1,16 +1,7 @@
-"""Formulas in plain Python, compiled by Numba to vector instructions across particles.
+"""Formulas in plain Python that run on NumPy numbers, or compile to vector instructions.
 
-A formula is run once on symbolic numbers, each standing for `LANES` particles, and the operations
-that it performs become the body of a Numba intrinsic. Numba's own loop vectoriser gives up on
-code that calls `exp` or `log`, or that is as long as a diagonalisation. No physics lives here.
+To compile it, a formula is run once on symbolic numbers, each standing for `LANES` particles, and
+the operations that it performs are recorded. Numba's own loop vectoriser gives up on code that
+calls `exp` or `log`, or that is as long as a diagonalisation. No physics lives here, and what
+formulas import (`numbers`, `maths`, `tables`, `rules`) loads no compiler.
 """
-
-import sys
-
-from u1pymc.environment import require_memory
-
-LIBRARIES_MB = 500
-"""A little less than Numba, SciPy and PyMC map. They can hang or crash if it runs out."""
-
-if "numba" not in sys.modules:
-    require_memory(LIBRARIES_MB)

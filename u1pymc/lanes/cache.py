@@ -14,12 +14,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import llvmlite
+import llvmlite.binding as llvm
 import numba
 import numpy as np
-from numba.core import serialize, sigutils
+from numba.core import serialize
 from numba.core.caching import NullCache
-from numba.core.ccallback import CFunc
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 
@@ -27,30 +26,44 @@ from u1pymc import caches, interrupts, sources
 from u1pymc.environment import require_memory
 from u1pymc.progress import say
 
-PROGRAM_MB = 96
-"""The memory needed to compile a traced program. LLVM aborts the process when it runs out."""
+COMPILING_MB = 96
+"""The memory needed to compile. LLVM aborts the process when it runs out."""
 
 
-def _hash(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+def host() -> tuple[str, str]:
+    """Give the processor's name and features."""
+    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
-def _folder() -> Path:
-    # Nodes of a cluster share a home but not a processor.
-    tools = sys.version, numba.__version__, llvmlite.__version__, np.__version__
-    machine = tools, cpu_target.target_context.codegen().magic_tuple()
-    return caches.folder(sources.read()) / _hash(repr(machine).encode())
+def digest(key: object) -> str:
+    """Hash what tells one piece of compiled code from another."""
+    return hashlib.sha256(repr(key).encode()).hexdigest()[:16]
+
+
+def folder() -> Path:
+    """Give the folder for the source as it is now. Nodes share a home but not a processor."""
+    tools = sys.version, numba.__version__, llvm.llvm_version_info, np.__version__
+    machine = tools, host(), cpu_target.target_context.codegen().magic_tuple()
+    return caches.folder(sources.read()) / digest(machine)
 
 
 def is_cold() -> bool:
     """Whether nothing has been compiled for this source and processor yet."""
-    return not _Cache.is_used and not glob.glob("*.nbc", root_dir=_folder())
+    return not _Cache.is_used and not glob.glob("*.nbc", root_dir=folder())
+
+
+def keep(path: Path, code: bytes) -> None:
+    """Store compiled code, or say once that it cannot be."""
+    try:
+        caches.keep(path, code)
+    except OSError as error:
+        _note_unkept(path.parents[2], error.strerror)
 
 
 @cache
-def _note_unkept(folder: Path, reason: str) -> None:
+def _note_unkept(place: Path, reason: str) -> None:
     say(
-        f"Note: compiled code cannot be kept in {folder} ({reason}), so each start compiles. "
+        f"Note: compiled code cannot be kept in {place} ({reason}), so each start compiles. "
         "Set NUMBA_CACHE_DIR to a folder that can be written."
     )
 
@@ -60,54 +73,30 @@ class _Cache(NullCache):
 
     is_used = False
 
-    def __init__(self, function: Any, options: dict[str, Any], megabytes: int) -> None:
-        self.function, self.options, self.megabytes = function, options, megabytes
+    def __init__(self, function: Any) -> None:
+        self.function = function
         self.paths: dict[Any, Path] = {}
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         _Cache.is_used = True
         target_context.refresh()
-        function = self.function
-        closure = [cell.cell_contents for cell in function.__closure__ or ()]
-        key = function.__module__, function.__code__.co_firstlineno, str(sig), self.options, closure
-        self.paths[sig] = _folder() / f"{function.__name__}-{_hash(serialize.dumps(key))}.nbc"
+        name = self.function.__name__
+        self.paths[sig] = folder() / f"{name}-{digest((self.function.__module__, str(sig)))}.nbc"
         if content := caches.fetch(self.paths[sig]):
             return CompileResult._rebuild(target_context, *pickle.loads(content))
-        require_memory(self.megabytes)
+        require_memory(COMPILING_MB)
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        if cres.library.has_dynamic_globals:
-            return
-        try:
-            caches.keep(self.paths[sig], serialize.dumps(cres._reduce()))
-        except OSError as error:
-            _note_unkept(self.paths[sig].parents[2], error.strerror)
+        if not cres.library.has_dynamic_globals:
+            keep(self.paths[sig], serialize.dumps(cres._reduce()))
 
 
-def cached(decorator: Callable[..., Any], *signature: Any, **options: Any) -> Callable[..., Any]:
-    """Give `numba.njit` or `numba.cfunc` with a cache, for a function of this package."""
-    options = {"error_model": "numpy", **options}
-    is_cfunc = decorator is numba.cfunc
-
-    def apply(function: Callable[..., Any]) -> Any:
-        made: Any
-        if is_cfunc:
-            made = CFunc(function, sigutils.normalize_signature(*signature), {}, dict(options))
-        else:
-            made = decorator(**options)(function)
-        if function.__module__ in sources.snapshot().texts:
-            made._cache = _Cache(function, options, PROGRAM_MB if is_cfunc else 1)
-        # LLVM's callbacks would swallow Ctrl-C, and go on with half a result.
-        made.compile = interrupts.held()(made.compile)
-        if is_cfunc:
-            made.compile()
-        elif signature:
-            made.compile(*signature)
-            made.disable_compile()
-        return made
-
-    return apply
-
-
-compiled = cached(numba.njit, nogil=True)
+def compiled(function: Callable[..., Any]) -> Any:
+    """Give `numba.njit` with a cache, for a function at the top of a module of this package."""
+    made = numba.njit(error_model="numpy", nogil=True)(function)
+    if function.__module__ in sources.snapshot().texts:
+        made._cache = _Cache(function)
+    # LLVM's callbacks would swallow Ctrl-C, and go on with half a result.
+    made.compile = interrupts.held()(made.compile)
+    return made

@@ -13,8 +13,8 @@ from numba.extending import intrinsic
 from u1pymc.lanes.numbers import LANES, REALS, Real, builder, lift
 
 WORD = ir.IntType(64)
-EVALUATE = ir.FunctionType(ir.VoidType(), [WORD, WORD, WORD])
-"""The C signature of a compiled program: steps to run, workspace address, parameter address."""
+KERNEL = ir.FunctionType(WORD, [WORD, WORD, WORD])
+"""From the addresses of its arguments' places, the workspace and the constants, to what follows."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Constants(Memory):
     def _load(self, index: Index | int) -> ir.Value:
         return builder.get().load(self._pointer(index, ir.DoubleType()))
 
-    def follow(self, index: int) -> "Constants":
+    def follow(self, index: Index) -> "Constants":
         """Give the doubles that start at the offset stored at `index`."""
         return Constants(self.address + Index(builder.get().fptosi(self._load(index), WORD)) * 8)
 
@@ -151,8 +151,18 @@ def traced(function: Callable[..., None]) -> Callable[..., None]:
 
 
 @traced
-def call(program: Index, steps: Index, rows: Index, parameters: Index) -> None:
-    """Call the function at an address, which has the signature `EVALUATE`."""
+def call(kernels: Indices, listing: Index, rows: Index, constants: Index) -> None:
+    """Run the steps of a listing: each a kernel's number and its arguments' places, up to a -1."""
     code = builder.get()
-    function = code.inttoptr(program.value, EVALUATE.as_pointer())
-    code.call(function, [steps.value, rows.value, parameters.value])
+    place = cgutils.alloca_once_value(code, listing.value)
+    head, body, done = (code.append_basic_block() for _ in range(3))
+    code.branch(head)
+    with code.goto_block(head):
+        step = Index(code.load(place))
+        number = Indices(step)[0]
+        code.cbranch(code.icmp_signed("<", number.value, WORD(0)), done, body)
+    with code.goto_block(body):
+        kernel = code.inttoptr(kernels[number].value, KERNEL.as_pointer())
+        code.store(code.call(kernel, [(step + 8).value, rows.value, constants.value]), place)
+        code.branch(head)
+    code.position_at_end(done)

@@ -1,7 +1,8 @@
-"""Symbolic real and complex numbers. Arithmetic on them emits LLVM vector instructions."""
+"""Symbolic real and complex numbers, whose arithmetic emits LLVM vector instructions."""
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -9,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core.cgutils import get_or_insert_function
 from numpy.typing import NDArray
 
 LANES = 16
@@ -20,7 +20,7 @@ builder: ContextVar[ir.IRBuilder] = ContextVar("builder")
 """Where instructions go while a formula is traced."""
 
 Array = NDArray[Any]
-"""A NumPy array of `Real` or `Complex` objects, so that `@` and broadcasting work."""
+"""A NumPy array of plain or symbolic numbers, so that `@` and broadcasting work on both."""
 
 
 def lift(number: Real | float) -> ir.Value:
@@ -32,6 +32,9 @@ def _arithmetic(instruction: str, reflected: bool = False) -> Callable[[Real, An
     def method(self: Real, other: Any) -> Any:
         if isinstance(other, Complex | np.ndarray):
             return NotImplemented
+        if isinstance(other, complex):
+            pair = Complex(self, 0), Complex(other.real, other.imag)
+            return getattr(operator, instruction[1:])(*pair[:: -1 if reflected else 1])
         operands = (lift(other), self.value) if reflected else (self.value, lift(other))
         return Real(getattr(builder.get(), instruction)(*operands, flags=["contract"]))
 
@@ -71,6 +74,13 @@ class Real:
     __lt__, __le__ = _comparison("<"), _comparison("<=")
     __gt__, __ge__ = _comparison(">"), _comparison(">=")
 
+    imag = 0.0
+
+    @property
+    def real(self) -> Real:
+        """The number itself."""
+        return self
+
     def __neg__(self) -> Real:
         return Real(builder.get().fneg(self.value))
 
@@ -79,9 +89,9 @@ class Real:
 
     def apply(self, name: str) -> Real:
         """Call the LLVM intrinsic of one argument with that name."""
-        code = builder.get()
+        code, name = builder.get(), f"llvm.{name}.v{LANES}f64"
         kind = ir.FunctionType(REALS, [REALS])
-        function = get_or_insert_function(code.module, kind, f"llvm.{name}.v{LANES}f64")
+        function = code.module.globals.get(name) or ir.Function(code.module, kind, name)
         return Real(code.call(function, [self.value]))
 
 
@@ -89,45 +99,61 @@ class Real:
 class Complex:
     """One complex number per lane."""
 
-    re: Any
-    im: Any
+    real: Any
+    imag: Any
 
     def __add__(self, other: Any) -> Complex:
-        if isinstance(other, Complex):
-            return Complex(self.re + other.re, self.im + other.im)
-        return Complex(self.re + other, self.im)
+        if is_complex(other):
+            return Complex(self.real + other.real, self.imag + other.imag)
+        return Complex(self.real + other, self.imag)
 
-    def __sub__(self, other: Complex) -> Complex:
-        return Complex(self.re - other.re, self.im - other.im)
+    def __sub__(self, other: Any) -> Complex:
+        return Complex(self.real - other.real, self.imag - other.imag)
+
+    def __rsub__(self, other: Any) -> Complex:
+        return -self + other
 
     def __mul__(self, other: Any) -> Any:
         if isinstance(other, np.ndarray):
             return NotImplemented
-        if isinstance(other, Complex):
-            re = self.re * other.re - self.im * other.im
-            return Complex(re, self.re * other.im + self.im * other.re)
-        return Complex(self.re * other, self.im * other)
+        if is_complex(other):
+            real = self.real * other.real - self.imag * other.imag
+            return Complex(real, self.real * other.imag + self.imag * other.real)
+        return Complex(self.real * other, self.imag * other)
 
     def __neg__(self) -> Complex:
-        return Complex(-self.re, -self.im)
+        return Complex(-self.real, -self.imag)
 
     def conjugate(self) -> Complex:
         """Give the complex conjugate. NumPy's `conj` calls this."""
-        return Complex(self.re, -self.im)
+        return Complex(self.real, -self.imag)
 
     __radd__ = __add__
     __rmul__ = __mul__
 
 
+def is_complex(number: Any) -> bool:
+    """Tell a complex number, plain or symbolic, from a real one."""
+    return isinstance(number, Complex | complex)
+
+
+def cartesian(real: Any, imag: Any) -> Any:
+    """Make a complex number, symbolic if either part is."""
+    is_symbolic = isinstance(real, Real) or isinstance(imag, Real)
+    return Complex(real, imag) if is_symbolic else complex(real, imag)
+
+
 def array(items: Any) -> Array:
-    """Collect nested lists of symbolic numbers."""
-    return np.array(items, dtype=object)
+    """Collect nested lists of numbers."""
+    return np.array(items)
 
 
-def where(mask: Mask, yes: Any, no: Any) -> Any:
-    """Choose lane by lane between two numbers, or two arrays of them."""
+def where(mask: Any, yes: Any, no: Any) -> Any:
+    """Choose between two numbers, or two arrays of them, by one comparison for each particle."""
+    if not isinstance(mask, Mask):
+        return np.where(mask, yes, no)[()]
     if isinstance(yes, np.ndarray) or isinstance(no, np.ndarray):
         return np.frompyfunc(lambda a, b: where(mask, a, b), 2, 1)(yes, no)
-    if isinstance(yes, Complex):
-        return Complex(where(mask, yes.re, no.re), where(mask, yes.im, no.im))
+    if is_complex(yes) or is_complex(no):
+        return Complex(where(mask, yes.real, no.real), where(mask, yes.imag, no.imag))
     return Real(builder.get().select(mask.value, lift(yes), lift(no)))

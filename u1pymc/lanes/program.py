@@ -1,161 +1,94 @@
-"""Programs: formulas wired to named slots, compiled once, and run in any combination."""
+"""Programs: the rules that some quantities need, in order, each quantity with its place."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from u1pymc.lanes.cache import compiled
-from u1pymc.lanes.memory import EVALUATE, Constants, Index, Rows, call, tracing
-from u1pymc.lanes.numbers import LANES, Complex, builder
-
-
-@dataclass(frozen=True, eq=False)
-class Slot:
-    """Rows of the workspace that hold one quantity for each particle."""
-
-    rows: NDArray[np.int64]
-    """In the quantity's shape, with a last axis for the real and imaginary parts if complex."""
-    is_complex: bool
-
-    def __eq__(self, other: object) -> bool:
-        # By value, so that a slot that has been pickled is still the one that steps write.
-        return isinstance(other, Slot) and self._key == other._key
-
-    def __hash__(self) -> int:
-        return hash(self._key)
-
-    @cached_property
-    def _key(self) -> bytes:
-        return self.rows.tobytes()
-
-    def load(self, work: Rows, constants: Constants) -> Any:
-        """Read the quantity."""
-        parts: Any = np.frompyfunc(work.__getitem__, 1, 1)(self.rows)
-        return (
-            np.frompyfunc(Complex, 2, 1)(*np.moveaxis(parts, -1, 0)) if self.is_complex else parts
-        )
-
-    def store(self, work: Rows, value: Any) -> None:
-        """Write the quantity."""
-        parts = np.ravel(np.array(value, dtype=object))
-        if self.is_complex:
-            parts = np.array([(z.re, z.im) for z in parts], dtype=object)
-        for row, part in zip(self.rows.flat, parts.flat, strict=True):
-            work[int(row)] = part
+from u1pymc.lanes.kernels import Kernel, addresses, output_kinds
+from u1pymc.lanes.numbers import LANES
+from u1pymc.lanes.rules import Kind, Rule
 
 
-@dataclass(frozen=True, eq=False)
-class Parameter:
-    """Numbers that all particles share: an array of fixed shape, or a table of any length."""
+class Step(NamedTuple):
+    """A rule, as a compiled listing has it."""
 
-    places: NDArray[np.int64]
-    is_table: bool
-
-    def load(self, work: Rows, constants: Constants) -> Any:
-        """Read the numbers. A table comes as `Constants`."""
-        if self.is_table:
-            return constants.follow(int(self.places))
-        return np.frompyfunc(constants.__getitem__, 1, 1)(self.places)
+    rule: Rule
+    words: tuple[int, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
-    """A formula, with where its arguments come from and where its results go."""
-
-    number: int
-    formula: Callable[..., Any]
-    inputs: tuple[Slot | Parameter, ...]
-    outputs: tuple[Slot, ...]
-
-
-@dataclass
 class Program:
-    """A layout of slots and parameters, and steps that run in the order of their declaration."""
+    """What is given needs no rule, and of two rules for one quantity the later holds."""
 
-    rows: int = 0
-    places: int = 0
-    steps: list[Step] = field(default_factory=list)
+    def __init__(
+        self, rules: Sequence[Rule], given: Iterable[tuple[str, Kind]], wanted: Iterable[str]
+    ) -> None:
+        self._rules = {name: rule for rule in rules for name in rule.outputs}
+        self._given = dict(given)
+        self.kinds: dict[str, Kind] = {}
+        self.places: dict[str, int] = {}
+        """The first row of each quantity in a workspace, or its place among the constants."""
+        self.steps: list[Step] = []
+        self.kernels: tuple[Kernel, ...] = ()
+        self.rows = self.shared = 0
+        for name in wanted:
+            self._define(name)
 
-    def slot(self, *shape: int, is_complex: bool = False) -> Slot:
-        """Reserve rows."""
-        shape = (*shape, 2) if is_complex else shape
-        start, self.rows = self.rows, self.rows + math.prod(shape)
-        return Slot(np.arange(start, self.rows).reshape(shape), is_complex)
+    def _define(self, name: str) -> Kind:
+        if name in self._given and name not in self.kinds:
+            self.kinds[name] = self._given[name]
+            self.places[name] = self._reserve(self._given[name])
+        elif name not in self.kinds:
+            self._add(self._rules[name])
+        return self.kinds[name]
 
-    def parameter(self, *shape: int, is_table: bool = False) -> Parameter:
-        """Reserve places among the parameters."""
-        start, self.places = self.places, self.places + math.prod(shape)
-        return Parameter(np.arange(start, self.places).reshape(shape), is_table)
+    def _add(self, rule: Rule) -> None:
+        kinds = tuple(map(self._define, rule.inputs))
+        kernel = Kernel(rule.formula, rule.settings, kinds, len(rule.outputs))
+        words = [len(self.kernels), *(self.places[name] for name in rule.inputs)]
+        for name, kind in zip(rule.outputs, output_kinds(kernel), strict=True):
+            words.append(self._reserve(kind))
+            if self._rules[name] == rule and name not in self._given:
+                self.kinds[name], self.places[name] = kind, words[-1]
+        self.kernels += (kernel,)
+        self.steps.append(Step(rule, tuple(words)))
 
-    def step(
-        self, formula: Callable[..., Any], inputs: Sequence[Slot | Parameter], *outputs: Slot
-    ) -> Step:
-        """Declare a step. A formula with several outputs returns a tuple."""
-        self.steps.append(Step(len(self.steps), formula, tuple(inputs), outputs))
-        return self.steps[-1]
+    def _reserve(self, kind: Kind) -> int:
+        size = math.prod(kind.real_shape)
+        if kind.home == "particle":
+            self.rows += size
+            return self.rows - size
+        self.shared += size
+        return self.shared - size
 
-    def pack(self, values: Mapping[Parameter, ArrayLike]) -> NDArray[np.float64]:
-        """Lay parameters out in one array, with the tables at its end."""
-        parts = [np.zeros(self.places)]
-        for parameter, value in values.items():
-            if parameter.is_table:
-                parts[0][parameter.places] = sum(map(len, parts))
-                parts.append(np.ravel(value))
-            else:
-                parts[0][parameter.places] = value
-        return np.concatenate(parts)
+    def address(self) -> int:
+        """Give the address of the kernels' addresses, compiling or loading them on first use."""
+        return addresses(self.kernels).ctypes.data
 
-    def emit(self, order: Index, work: Index, constants: Index) -> None:
-        """Trace every step, then a loop that runs those listed at `order`, up to a -1."""
-        code = builder.get()
-        bodies = [_define(step, code.module) for step in self.steps]
-        before = code.block
-        head, done = code.append_basic_block(), code.append_basic_block()
-        code.branch(head)
-        code.position_at_end(head)
-        address = code.phi(order.value.type)
-        address.add_incoming(order.value, before)
-        following = (Index(address) + 8).value
-        switch = code.switch(code.load(code.inttoptr(address, address.type.as_pointer())), done)
-        for step, body in zip(self.steps, bodies, strict=True):
-            code.position_at_end(code.append_basic_block())
-            switch.add_case(step.number, code.block)
-            code.call(body, [address, work.value, constants.value])
-            address.add_incoming(following, code.block)
-            code.branch(head)
-        code.position_at_end(done)
+    def rows_of(self, names: Iterable[str]) -> NDArray[np.int64]:
+        """Give the rows of several quantities, one after the other."""
+        spans = ((self.places[x], math.prod(self.kinds[x].real_shape)) for x in names)
+        return np.array([start + k for start, size in spans for k in range(size)], dtype=np.int64)
+
+    def downstream(self, changed: Collection[str]) -> list[Step]:
+        """Give the steps that must run again when some quantities change."""
+        stale, kept = set(changed), []
+        for step in self.steps:
+            if stale.intersection(step.rule.inputs):
+                stale.update(step.rule.outputs)
+                kept.append(step)
+        return kept
 
 
-def _define(step: Step, module: ir.Module) -> ir.Function:
-    function = ir.Function(module, EVALUATE, f"step{step.number}")
-    function.linkage = "internal"
-    function.attributes.add("noinline")
-    code = ir.IRBuilder(function.append_basic_block())
-    work, constants = Rows(Index(function.args[1])), Constants(Index(function.args[2]))
-    with tracing(code):
-        results = step.formula(*(source.load(work, constants) for source in step.inputs))
-        for slot, result in zip(
-            step.outputs, results if len(step.outputs) > 1 else [results], strict=True
-        ):
-            slot.store(work, result)
-    code.ret_void()
-    return function
+program = lru_cache(maxsize=512)(Program)
 
 
 def listing(steps: Iterable[Step]) -> NDArray[np.int64]:
-    """List steps as a compiled program expects them."""
-    return np.array([*sorted(step.number for step in steps), -1])
-
-
-def rows_of(slots: Iterable[Slot]) -> NDArray[np.int64]:
-    """Give the rows of several slots, one after the other."""
-    return np.concatenate([np.empty(0, dtype=np.int64), *(slot.rows.ravel() for slot in slots)])
+    """List steps as `memory.call` reads them."""
+    return np.array([*(word for step in steps for word in step.words), -1])
 
 
 def workspace(rows: int) -> NDArray[np.float64]:
@@ -163,26 +96,3 @@ def workspace(rows: int) -> NDArray[np.float64]:
     spare = np.zeros(rows * LANES + 8)
     start = -spare.ctypes.data % 64 // 8
     return spare[start : start + rows * LANES].reshape(rows, LANES)
-
-
-@compiled
-def run_rows(
-    program: int,
-    order: NDArray,
-    constants: NDArray,
-    work: NDArray,
-    sources: NDArray,
-    inputs: NDArray,
-    targets: NDArray,
-    outputs: NDArray,
-) -> None:
-    """Run steps on each line of `inputs`, put in the rows `sources`, and output `targets`."""
-    for start in range(0, len(inputs), LANES):
-        count = min(LANES, len(inputs) - start)
-        for lane in range(count):
-            for k in range(len(sources)):
-                work[sources[k], lane] = inputs[start + lane, k]
-        call(program, order.ctypes.data, work.ctypes.data, constants.ctypes.data)
-        for lane in range(count):
-            for k in range(len(targets)):
-                outputs[start + lane, k] = work[targets[k], lane]

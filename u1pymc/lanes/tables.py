@@ -1,12 +1,12 @@
-"""Functions given by tables, on symbolic numbers, and how to pack those tables."""
+"""Functions given by tables, and how to pack those tables."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from u1pymc.lanes.maths import floor, log, minimum
-from u1pymc.lanes.memory import Constants
 from u1pymc.lanes.numbers import Real, where
 
 IMPOSSIBLE = -1e300
@@ -14,6 +14,16 @@ IMPOSSIBLE = -1e300
 LOG_ROOT_TAU = 0.5 * math.log(math.tau)
 LATENT_GRID = np.linspace(-8, 8, 513)
 """The standard normal quantiles at which a map is tabulated. Beyond lies a mass of 1e-15."""
+
+Table = Any
+"""Numbers that all particles share: a NumPy vector or, in compiled code, `Constants`."""
+
+
+def gather(table: Table, position: Any, count: int) -> Any:
+    """Read `count` numbers from each particle's own position, which must be in range."""
+    if isinstance(table, np.ndarray):
+        return table[int(position) :][:count]
+    return table.gather(position, count)
 
 
 def clamp(index: Real, last: Real) -> Real:
@@ -26,15 +36,15 @@ def pack_line(grid: NDArray[np.float64], values: ArrayLike) -> NDArray[np.float6
     return np.append([grid[0], 1 / (grid[1] - grid[0]), len(grid) - 2], values)
 
 
-def interpolate(x: Real, table: Constants) -> tuple[Real, Real]:
+def interpolate(x: Real, table: Table) -> tuple[Real, Real]:
     """Give the value and slope of a broken line, which stays level beyond its ends."""
     steps = clamp((x - table[0]) * table[1], table[2] + 1)
     cell = minimum(floor(steps), table[2])
-    left, right = table.gather(cell + 3, 2)
+    left, right = gather(table, cell + 3, 2)
     return left + (steps - cell) * (right - left), (right - left) * table[1]
 
 
-def from_normal(latent: Real, table: Constants) -> tuple[Real, Real]:
+def from_normal(latent: Real, table: Table) -> tuple[Real, Real]:
     """Map a standard normal number by a rising line, and give minus the result's log density.
 
     The density is that of the line itself, so a coarse table costs efficiency, never accuracy.

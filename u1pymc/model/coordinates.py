@@ -1,9 +1,9 @@
 """Which sectors to sample in aligned coordinates, and which in direct ones."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,89 +11,131 @@ from u1pymc.data.curve import Curve
 from u1pymc.data.likelihood import Likelihood
 from u1pymc.model.references import histogram
 from u1pymc.model.regions import BARRIER, Region
-from u1pymc.model.slots import OSCILLATION_MAP, RATIO_MAP
-from u1pymc.physics.charges import powers
-from u1pymc.spec import Model
-from u1pymc.theory.observables import OBSERVABLES, RESOLUTION
+from u1pymc.theory.model import Model, signed_powers
+from u1pymc.theory.types import Mixing, Observable, Theory
+
+Coordinates = frozenset[str]
+"""The names of the aligned sectors."""
+DIRECT: Coordinates = frozenset()
 
 
-class Coordinates(NamedTuple):
-    """Whether each sector is aligned."""
-
-    charged: bool
-    neutrino: bool
-
-    def __str__(self) -> str:
-        return ("direct", "mixed", "aligned")[sum(self)]
+def describe(theory: Theory, aligned: Coordinates) -> str:
+    """Name some coordinates."""
+    return "aligned" if len(aligned) == len(theory.sectors) else "mixed" if aligned else "direct"
 
 
-DIRECT = Coordinates(False, False)
+def _charted(mixing: Mixing) -> dict[str, tuple[str, ...]]:
+    """Give the sectors that have aligned coordinates, with the observables that those draw."""
+    charts = {
+        mixing.first: [mixing.first.chart],
+        mixing.second: [mixing.second.chart, mixing.chart],
+    }
+    return {
+        sector.name: tuple(name for chart in own if chart for name in chart.drawn)
+        for sector, own in charts.items()
+        if all(own) and (sector.inverse or len(sector.couplings) == 1)
+    }
 
 
-def negative(model: Model) -> Coordinates:
-    """Say of each sector whether it can have a negative power."""
-    least = model.fixed | {name: (min(q.span[0], 0), 0, 0) for name, q in model.free.items()}
-    charged, *neutrino = (x.min() < 0 for x in powers(least, model.mechanism).values())
-    return Coordinates(bool(charged), any(neutrino))
+def drawn(theory: Theory, aligned: Coordinates) -> set[str]:
+    """Name the observables that are drawn near their measurements."""
+    charted = (item for mixing in theory.mixings for item in _charted(mixing).items())
+    return {name for sector, names in charted if sector in aligned for name in names}
 
 
-def _anarchic(model: Model) -> bool:
-    _, *neutrino = powers(model.fixed, model.mechanism).values()
-    return model.free.keys() <= {"singlet"} and not any(np.ptp(x) for x in neutrino)
+def every_system(theory: Theory) -> Iterator[Coordinates]:
+    """Give all the ways to align one mixing."""
+    for names in map(_charted, theory.mixings):
+        yield from (frozenset(names), *(frozenset([name]) for name in names))
+    yield DIRECT
 
 
 def alignable(model: Model, likelihood: Likelihood) -> Coordinates:
     """Say which sectors can be aligned. A matrix with a zero has no density to weight by."""
-    charged, neutrino = (not (x and model.negative_powers == "zero") for x in negative(model))
-    # With no mass ratio measured, the charged leptons' prior is their posterior.
-    return Coordinates(charged and bool(RATIO_MAP.keys() & likelihood.curves.keys()), neutrino)
+    return frozenset(
+        sector.name
+        for mixing in model.theory.mixings
+        for sector in (mixing.first, mixing.second)
+        if (names := _charted(mixing).get(sector.name))
+        and not (model.negative_powers == "zero" and model.is_signed(sector))
+        and not any(coupling.name in model.held for coupling in sector.couplings)
+        # With no mass measured, a first sector's prior is its posterior.
+        and (sector is mixing.second or likelihood.curves.keys() & names)
+    )
+
+
+def _is_anarchic(model: Model, mixing: Mixing) -> bool:
+    return not any(
+        model.free.keys() & {x.rows.name, x.columns.name} or np.ptp(signed_powers(x, model.fixed))
+        for x in mixing.second.couplings
+    )
+
+
+def _off_zero(mixing: Mixing, region: Region) -> list[bool]:
+    """Say of each observable that the second sector draws whether the region keeps it from zero."""
+    names = _charted(mixing).get(mixing.second.name, ())
+    return [region.span(x)[0] > 0 for x in mixing.observables if x.name in names and not x.periodic]
+
+
+def _options(
+    model: Model, mixing: Mixing, likelihood: Likelihood, region: Region, wish: str
+) -> list[Coordinates]:
+    able, curves = alignable(model, likelihood), likelihood.curves
+    first, second = (able & {sector.name} for sector in (mixing.first, mixing.second))
+    is_anarchic, off_zero = _is_anarchic(model, mixing), _off_zero(mixing, region)
+    has_spike = any(x.name in region.spikes for x in mixing.observables)
+    # Aligning gains where the likelihood is thin, and loses where the prior has a spike.
+    gains = any(off_zero) if is_anarchic else all(off_zero) and not has_spike
+    # Where several couplings have charges that do not cancel, aligning hardly finds some modes.
+    gains &= not (mixing.second.inverse and model.is_signed(mixing.second))
+    coarse = resolvable(model, likelihood, DIRECT).curves
+    gains |= any(coarse.get(name) is not curves.get(name) for name in drawn(model.theory, second))
+    usual = first | second if gains else first
+    wished = {"auto": usual, "aligned": usual if has_spike else first | second, "direct": DIRECT}
+    # Aligned, an anarchic matrix has a smooth weight with no mode to lose.
+    other = first | second if is_anarchic or not gains else first
+    ratios = drawn(model.theory, frozenset([mixing.first.name])) & curves.keys()
+    is_loose = all(curves[name].chi2(1) <= BARRIER for name in ratios)
+    return [wished[wish], usual, other, *[DIRECT] * (is_loose or model.is_signed(mixing.first))]
 
 
 def choices(model: Model, likelihood: Likelihood, region: Region, wish: str) -> list[Coordinates]:
-    """Give the coordinates to use in a region, and after them those to check them with."""
-    able, signed = alignable(model, likelihood), negative(model)
-    curves = likelihood.curves
-    # Aligning gains where the likelihood is thin, and loses where the prior has a spike.
-    off_zero = [region.span(name)[0] > 0 for name in OSCILLATION_MAP]
-    neutrino = any(off_zero) if _anarchic(model) else all(off_zero) and not region.spike
-    # A see-saw whose heavy charges do not cancel has modes that aligning hardly finds.
-    neutrino &= not (model.mechanism == "seesaw" and signed.neutrino)
-    neutrino |= resolvable(likelihood, Coordinates(True, False)).curves != curves
-    usual = Coordinates(able.charged, able.neutrino and neutrino)
-    first = {"auto": usual, "aligned": usual if region.spike else able, "direct": DIRECT}[wish]
-    # Aligned, an anarchic matrix has a smooth weight with no mode to lose.
-    flipped = able.neutrino and (not usual.neutrino or _anarchic(model))
-    others = [usual, Coordinates(able.charged, flipped)]
-    loose = all(curves[name].chi2(1) <= BARRIER for name in RATIO_MAP if name in curves)
-    return list(dict.fromkeys([first, *others, *([DIRECT] if loose or signed.charged else [])]))
+    """Give the coordinates to use in a region, and then rivals that differ in one mixing."""
+    options = [_options(model, x, likelihood, region, wish) for x in model.theory.mixings]
+    preferred = DIRECT.union(*(own[0] for own in options))
+    return list(dict.fromkeys(preferred - own[0] | x for own in options for x in own))
 
 
 def is_suspect(model: Model, likelihood: Likelihood, region: Region, wish: str) -> bool:
     """Say whether the first of the `choices` may lose a mode though its runs agree well."""
-    spiky = not all(region.span(name)[0] > 0 for name in OSCILLATION_MAP) and not _anarchic(model)
-    return any(negative(model)) or (spiky and choices(model, likelihood, region, wish)[0].neutrino)
+    aligned = choices(model, likelihood, region, wish)[0]
+    return any(map(model.is_signed, model.theory.sectors)) or any(
+        x.second.name in aligned and not all(_off_zero(x, region)) and not _is_anarchic(model, x)
+        for x in model.theory.mixings
+    )
 
 
-def resolvable(likelihood: Likelihood, coordinates: Coordinates) -> Likelihood:
+def resolvable(model: Model, likelihood: Likelihood, aligned: Coordinates) -> Likelihood:
     """Widen measurements that are too precise for these coordinates, keeping their integrals.
 
     The prior is smooth on that scale, so log Z changes by about (resolution × its log slope)² / 2.
+    That fails where coefficients are held.
     """
     curves, constant = dict(likelihood.curves), likelihood.log_constant
-    for names, aligned in zip((RATIO_MAP, OSCILLATION_MAP), coordinates, strict=True):
-        for name in names:
-            if name in curves and not aligned:
-                curves[name], change = _widened(name, curves[name])
-                constant += change
+    observables, exact = model.theory.observables, drawn(model.theory, aligned)
+    for name in () if model.holds_coefficients else curves:
+        if observables[name].resolution and name not in exact:
+            curves[name], change = _widened(observables[name], curves[name])
+            constant += change
     return replace(likelihood, curves=curves, log_constant=constant)
 
 
 @lru_cache(maxsize=32)
-def _widened(name: str, curve: Curve) -> tuple[Curve, float]:
-    edges, masses = histogram(name, curve)
+def _widened(about: Observable, curve: Curve) -> tuple[Curve, float]:
+    edges, masses = histogram(about, curve)
     points = (edges[1:] + edges[:-1]) / 2
     mean = np.average(points, weights=masses)
-    sigma = RESOLUTION[name] * min(mean, OBSERVABLES[name].high - mean)
+    sigma = about.resolution * min(mean, about.high - mean)
     if np.average((points - mean) ** 2, weights=masses) > sigma**2:
         return curve, 0.0
     return Curve.gaussian(mean, sigma, sigma), math.log(masses.sum() / sigma / math.sqrt(math.tau))

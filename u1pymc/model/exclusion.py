@@ -2,82 +2,79 @@
 
 import math
 from collections.abc import Iterator
+from itertools import permutations
 
 import numpy as np
 
 from u1pymc.data.curve import Curve
 from u1pymc.data.likelihood import Likelihood, Ordering
-from u1pymc.physics.charges import effective, powers
-from u1pymc.physics.ranks import light_rank, rank
-from u1pymc.smc.pilot import HOPELESS
 from u1pymc.spec import Spec
+from u1pymc.theory.model import Model, effective, signed_powers
+from u1pymc.theory.types import Limit, Sector
 
 SIGMAS = 10.0
-"""How far r must lie from zero to rule out two massless neutrinos, and how far Δm²3l may stray."""
+"""How far the unit of the masses may stray."""
 
 
 def proof(spec: Spec, ordering: Ordering) -> str:
     """Say why every point of the model contradicts the data, or give nothing."""
     likelihood = spec.data.likelihoods[ordering]
-    return next(_proofs(spec, ordering, likelihood), "")
+    limits = [x for sector in spec.model.theory.sectors for x in _ratios(spec, sector, likelihood)]
+    limits += _declared(spec.model, ordering, likelihood.unit(-SIGMAS))
+    broken = (x for x in limits if not x.name or _forbids(likelihood.curves.get(x.name), x))
+    return next((limit.reason for limit in broken), "")
 
 
-def floors(likelihood: Likelihood, ordering: Ordering) -> dict[str, float]:
-    """Give the least value, where not zero, that the best Δm²3l leaves to each mass."""
-    unit, half = math.sqrt(likelihood.dm2_3l), math.sqrt(0.5)
-    if ordering == "normal":
-        return {"m3": unit, "sum_m": unit}
-    return {"m1": half * unit, "m2": unit, "sum_m": (1 + half) * unit}
+def floors(model: Model, likelihood: Likelihood, ordering: Ordering) -> dict[str, float]:
+    """Give the least value, where not zero, that the best unit leaves to each mass."""
+    return {x.name: x.low for x in _declared(model, ordering, likelihood.unit(0)) if x.low}
 
 
-def _proofs(spec: Spec, ordering: Ordering, likelihood: Likelihood) -> Iterator[str]:
-    curves, model = likelihood.curves, spec.model
-    muon, tau = curves.get("mmu_over_me"), curves.get("mtau_over_me")
-    if rank(model.patterns["Y_e"]) < 3 and (muon or tau):
-        yield "the texture's zeros leave the electron massless"
-    yield from _by_massless(light_rank(model.patterns), ordering, likelihood)
-    if model.mechanism == "dirac" and _forbids(curves.get("m_ee"), 0, 0):
-        yield "Dirac neutrinos have m_ee = 0"
-    slack = math.exp(-SIGMAS / 2 * likelihood.dm2_3l_error / likelihood.dm2_3l)
-    for name, least in floors(likelihood, ordering).items():
-        if _forbids(curves.get(name), least * slack):
-            yield f"Δm²3l makes {name} at least {least:.2g} eV in the {ordering} ordering"
-    if muon and _forbids(tau, muon.low):
-        yield "the data make the muon heavier than the tau"
-    if spec.prior.coefficients == "uniform" and _forbids(tau, ratio := _least_ratio(spec)):
-        low, high = spec.prior.modulus_range
-        yield f"with moduli from {low:.3g} to {high:.3g}, mtau_over_me is at least {ratio:.2g}"
+def _declared(model: Model, ordering: Ordering, unit: float) -> Iterator[Limit]:
+    for mixing in model.theory.mixings:
+        if mixing.limits:
+            rank = model.rank(mixing.second)
+            yield from mixing.limits(
+                mixing.second, 3 if rank is None else rank, ordering == "inverted", unit
+            )
 
 
-def _by_massless(massive: int | None, ordering: Ordering, likelihood: Likelihood) -> Iterator[str]:
-    if massive in (None, 3):
-        return
-    curves = likelihood.curves
-    if massive == 0:
-        yield "the texture's zeros leave all neutrinos massless"
-    if massive == 1 and (
-        ordering == "inverted" or ("r" in curves and curves["r"].chi2(0) > SIGMAS**2)
-    ):
-        yield "the texture's zeros leave two neutrinos massless, and so equal in mass"
-    for name in ("m_lightest", "m1" if ordering == "normal" else "m3"):
-        if _forbids(curves.get(name), 0, 0):
-            yield f"the texture's zeros leave {name} at zero"
+def _ratios(spec: Spec, sector: Sector, likelihood: Likelihood) -> Iterator[Limit]:
+    """Confine a sector's mass ratios."""
+    observables, names = spec.model.theory.observables.values(), sector.particles
+    ratios = {x.name: x.settings for x in observables if x.is_ratio_in(sector)}
+    if ratios and spec.model.rank(sector) != 3:
+        for name, pair in ratios.items():
+            value = 1e100 if pair[1] == 0 else 0
+            if 0 in pair:
+                yield Limit(
+                    f"the texture's zeros leave the {names[0]} massless", name, value, value
+                )
+    for (one, (low, base)), (other, (high, same)) in permutations(ratios.items(), 2):
+        if base == same and low < high and one in likelihood.curves:
+            reason = f"the data make the {names[low]} heavier than the {names[high]}"
+            yield Limit(reason, other, likelihood.curves[one].low, math.inf)
+    for name in (name for name, pair in ratios.items() if pair == (2, 0)):
+        if spec.prior.coefficients == "uniform" and (ratio := _least_ratio(spec, sector)) > 1:
+            moduli = "with moduli from {:.3g} to {:.3g}".format(*spec.prior.modulus_range)
+            yield Limit(f"{moduli}, {name} is at least {ratio:.2g}", name, ratio, math.inf)
 
 
-def _forbids(curve: Curve | None, low: float, high: float = math.inf) -> bool:
-    """Whether a range lies beyond a measurement's hard edge, or over 400σ from it."""
-    if curve is None or low <= curve.best <= high:
+def _forbids(curve: Curve | None, limit: Limit) -> bool:
+    """Whether a range lies beyond a measurement's hard edge, or hopelessly far from it."""
+    if curve is None or limit.low <= curve.best <= limit.high:
         return False
     knots = curve.start + curve.step * np.arange(len(curve.pieces))
-    least = curve.chi2(np.clip([*knots, curve.best], low, high)).min()
-    return low > curve.high or high < curve.low or least > -2 * HOPELESS
+    least = curve.chi2(np.clip([*knots, curve.best], limit.low, limit.high)).min()
+    return limit.low > curve.high or limit.high < curve.low or least > limit.chi2
 
 
-def _least_ratio(spec: Spec) -> float:
-    """Bound m_τ/m_e: no entry exceeds m_τ, and no row or column is shorter than m_e."""
-    if spec.model.free.keys() & {"singlet", "doublet"}:
+def _least_ratio(spec: Spec, sector: Sector) -> float:
+    """Bound m3/m1: no entry exceeds m3, and no row or column is shorter than m1."""
+    model, (y, *others) = spec.model, sector.couplings
+    if others or y.name in model.held or model.free.keys() & {y.rows.name, y.columns.name}:
         return 1.0
-    power = effective(powers(spec.model.fixed, "weinberg")["Y_e"], spec.model.negative_powers)
+    power = effective(signed_powers(y, model.fixed), model.negative_powers)
     gap = max(power.min(axis=0).max(), power.min(axis=1).max()) - power.min()
     low, high = spec.prior.modulus_range
     return low / (math.sqrt(3) * high) * (spec.prior.epsilon or spec.prior.eps_max) ** -gap

@@ -1,19 +1,19 @@
-"""PyTensor Ops over the compiled steps. Leading axes count particles; the graph stays real."""
+"""PyTensor Ops over compiled rules. Leading axes count particles, and the graph stays real."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pytensor.tensor as pt
-from numpy.typing import NDArray
 from pytensor.graph import Apply, Op
 from pytensor.graph.replace import _vectorize_node
 
-from u1pymc.lanes.flow import upstream
-from u1pymc.lanes.program import Slot, Step, listing
-from u1pymc.model import machine, steps
-from u1pymc.model.slots import CHARGED, PROGRAM
+from u1pymc.lanes.calculation import Calculation
+from u1pymc.lanes.rules import Kind, rule
+from u1pymc.physics.diagonalise import diagonalise
+
+MATRIX = Kind((3, 3), is_complex=True)
 
 # PyTensor's Numba backend takes `perform` for slow Python, where it is one call to compiled code.
 warnings.filterwarnings(
@@ -24,21 +24,13 @@ warnings.filterwarnings(
 
 
 class Compiled(Op):
-    """Some of the compiled steps, from the `sources` slots to the `targets` slots.
-
-    A complex quantity has a last axis of length two: its real and imaginary parts.
-    """
+    """Part of a calculation. A complex quantity has a last axis for its two parts."""
 
     def __init__(
-        self,
-        name: str,
-        chosen: Iterable[Step],
-        sources: Sequence[Slot],
-        targets: Sequence[Slot],
-        constants: NDArray[np.float64],
+        self, name: str, whole: Calculation, sources: Mapping[str, Kind], targets: Sequence[str]
     ) -> None:
-        self.name, self.order = name, listing(upstream(chosen, targets))
-        self.sources, self.targets, self.constants = sources, targets, constants
+        self.name, self.sources, self.targets = name, dict(sources), list(targets)
+        self.calculation = replace(whole, inputs=whole.inputs | self.sources)
 
     def __str__(self) -> str:
         return self.name
@@ -50,16 +42,17 @@ class Compiled(Op):
     def make_node(self, *inputs: Any) -> Apply:
         """Give each output the leading axes of the inputs."""
         tensors = [pt.as_tensor(x).astype("float64") for x in inputs]
-        depth = max(x.ndim - slot.rows.ndim for x, slot in zip(tensors, self.sources, strict=True))
-        shapes = [(None,) * depth + slot.rows.shape for slot in self.targets]
+        pairs = zip(tensors, self.sources.values(), strict=True)
+        depth = max(x.ndim - len(kind.real_shape) for x, kind in pairs)
+        kinds = self.calculation.program(self.targets).kinds
+        shapes = [(None,) * depth + kinds[name].real_shape for name in self.targets]
         return Apply(self, tensors, [pt.tensor(dtype="float64", shape=shape) for shape in shapes])
 
     def perform(self, node: Apply, inputs: Sequence[Any], storage: Sequence[list[Any]]) -> None:
         """Run the whole population in one call."""
         given = dict(zip(self.sources, inputs, strict=True))
-        results = machine.evaluate(self.order, self.constants, given, self.targets)
-        for cell, result in zip(storage, results, strict=True):
-            cell[0] = result
+        for cell, x in zip(storage, self.calculation.evaluate(given, self.targets), strict=True):
+            cell[0] = x
 
 
 @_vectorize_node.register(Compiled)
@@ -71,6 +64,5 @@ class Diagonalise(Compiled):
     """From matrices Y = U D V†, shaped (..., 3, 3, 2), to rising singular values and U."""
 
     def __init__(self) -> None:
-        factors = [CHARGED.masses, CHARGED.left]
-        chosen = [steps.DIAGONALISE[CHARGED]]
-        super().__init__("Diagonalise", chosen, [CHARGED.matrix], factors, PROGRAM.pack({}))
+        whole = Calculation([rule("masses left", diagonalise, "matrix")])
+        super().__init__("Diagonalise", whole, {"matrix": MATRIX}, ["masses", "left"])

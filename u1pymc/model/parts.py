@@ -1,48 +1,57 @@
-"""One ordering of a model as the sampler takes it: regions, each in rival coordinates."""
+"""A model as the sampler takes it: orderings, their regions, and each in rival coordinates."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.data.likelihood import Ordering
-from u1pymc.model.coordinates import choices, is_suspect, negative, resolvable
-from u1pymc.model.exclusion import floors
-from u1pymc.model.fused import Fused, fuse
+from u1pymc.data.likelihood import ORDERINGS, Ordering
+from u1pymc.model.coordinates import choices, is_suspect, resolvable
+from u1pymc.model.exclusion import floors, proof
+from u1pymc.model.integrand import Integrand, compile_for, integrand
 from u1pymc.model.regions import Region, by_charges, by_spikes
-from u1pymc.model.slots import FIELD
 from u1pymc.smc.parts import Part
 from u1pymc.smc.pilot import HOPELESS
+from u1pymc.smc.solving import Branch
 from u1pymc.spec import Spec
 
 _WIDENING = 10.0
 """The handicap of coordinates that cannot keep the measured errors."""
 
 
-def parts(spec: Spec, ordering: Ordering) -> list[Part[Fused]]:
+def branches(spec: Spec) -> list[Branch[Integrand]]:
+    """Give each ordering's parts, or the reason that it has no evidence."""
+    compile_for(spec.model.theory, spec.prior)
+    return [
+        Branch(x, f"the {x} ordering", ORDERINGS.index(x), [] if reason else parts(spec, x), reason)
+        for x, reason in ((x, proof(spec, x)) for x in spec.orderings)
+    ]
+
+
+def parts(spec: Spec, ordering: Ordering) -> list[Part[Integrand]]:
     """Give the parts whose evidences add up to that of one ordering."""
     likelihood = spec.data.likelihoods[ordering]
-    regions = list(by_spikes(likelihood, floors(likelihood, ordering)))
+    regions = list(by_spikes(spec.model, likelihood, floors(spec.model, likelihood, ordering)))
     suspect = is_suspect(spec.model, likelihood, regions[0], spec.sampler.coordinates)
     return [_part(spec, ordering, x, suspect) for x in regions if x.ceiling > HOPELESS]
 
 
-def _part(spec: Spec, ordering: Ordering, region: Region, suspect: bool) -> Part[Fused]:
+def _part(spec: Spec, ordering: Ordering, region: Region, suspect: bool) -> Part[Integrand]:
     divide = partial(_divide, spec, ordering, region, suspect) if spec.model.free else None
     return Part(partial(_ways, spec, ordering, region), region.ceiling, suspect, divide)
 
 
-def _ways(spec: Spec, ordering: Ordering, region: Region) -> list[Fused]:
-    likelihood, wish, ways = spec.data.likelihoods[ordering], spec.sampler.coordinates, []
-    for number, coordinates in enumerate(choices(spec.model, likelihood, region, wish)):
-        resolved = resolvable(likelihood, coordinates)
-        fused = fuse(spec.model, spec.prior, resolved, ordering, coordinates, region)
+def _ways(spec: Spec, ordering: Ordering, region: Region) -> Iterator[Integrand]:
+    likelihood, wish = spec.data.likelihoods[ordering], spec.sampler.coordinates
+    for number, aligned in enumerate(choices(spec.model, likelihood, region, wish)):
+        resolved = resolvable(spec.model, likelihood, aligned)
+        way = integrand(spec.model, spec.prior, resolved, ordering, aligned, region)
         handicap = 1.0 if resolved.curves == likelihood.curves else _WIDENING
         handicap = math.inf if number and wish != "auto" else handicap
-        ways.append(replace(fused, target=replace(fused.target, handicap=handicap)))
-    return ways
+        yield replace(way, target=replace(way.target, handicap=handicap))
 
 
 def _divide(
@@ -50,14 +59,18 @@ def _divide(
     ordering: Ordering,
     region: Region,
     suspect: bool,
-    way: Fused,
+    way: Integrand,
     particles: NDArray[np.float64],
-) -> list[Part[Fused]]:
-    """Divide by the charges that can make funnels: with no negative power, the singlets' cannot."""
-    harmless = ("singlet", "neutrino") if spec.model.mechanism == "seesaw" else ("singlet",)
-    names = [name for name in spec.model.free if any(negative(spec.model)) or name not in harmless]
-    draws = {name: way.read(particles, FIELD[name].charges)[0] for name in names}
+) -> list[Part[Integrand]]:
+    """Divide by the charges that can make funnels: with no negative power, second sectors' alone."""
+    model, theory = spec.model, spec.model.theory
+    seconds = [mixing.second for mixing in theory.mixings]
+    risky = {field for x in seconds for y in x.couplings for field in (y.rows, y.columns)}
+    risky -= {sector.cancelling for sector in seconds}
+    is_signed = any(map(model.is_signed, theory.sectors))
+    fields = [x for x in map(theory.fields.__getitem__, model.free) if is_signed or x in risky]
+    draws = {field.name: way.read(particles, field.charges)[0] for field in fields}
     common, *rests = (
-        _part(spec, ordering, x, suspect) for x in by_charges(region, spec.model.free, draws)
+        _part(spec, ordering, x, suspect) for x in by_charges(region, model.free, draws)
     )
     return [replace(common, divide=None), *rests] if rests else []

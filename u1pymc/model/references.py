@@ -1,6 +1,7 @@
 """Tables that turn standard normal numbers into draws from a prior, or from near a measurement."""
 
 import math
+from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -9,9 +10,9 @@ from scipy.special import ndtr, ndtri
 
 from u1pymc.data.curve import Curve
 from u1pymc.lanes.tables import IMPOSSIBLE, LATENT_GRID, pack_line
-from u1pymc.model.regions import Pairs, Span
-from u1pymc.spec import ChargePrior, Prior
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.model.regions import Pairs, Region, Span
+from u1pymc.theory.priors import ChargePrior, Prior
+from u1pymc.theory.types import Mixing, Observable
 
 _BELOW = ndtr(LATENT_GRID)
 _RADII = np.linspace(0, 8.5, 8193)
@@ -31,9 +32,15 @@ def epsilon_law(prior: Prior) -> tuple[float, float, float]:
     return 1 / prior.eps0, math.log(norm), math.log(prior.eps_max)
 
 
+@lru_cache(maxsize=8)
 def epsilon_map(prior: Prior) -> NDArray[np.float64]:
     """Tabulate the prior of ε."""
     return pack_line(LATENT_GRID, epsilon_quantile(prior, _BELOW))
+
+
+def modulus_law(prior: Prior) -> tuple[float, float]:
+    """Give the two ends of a uniform modulus, or twice the width of a log-normal one."""
+    return prior.modulus_range if prior.coefficients == "uniform" else (prior.log_sigma,) * 2
 
 
 def _modulus(prior: Prior, radius: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -91,14 +98,8 @@ def charge_tables(prior: ChargePrior, pairs: Pairs | None) -> tuple[NDArray[np.f
     return *maps, np.append([low, len(joint)], logs)
 
 
-def central(table: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Give the values of a map at -1, 0 and 1."""
-    return np.interp([-1, 0, 1], LATENT_GRID, table[-len(LATENT_GRID) :])
-
-
-def grid_about(name: str, curve: Curve, span: Span) -> NDArray[np.float64]:
+def grid_about(about: Observable, curve: Curve, span: Span) -> NDArray[np.float64]:
     """Give points across a span of an observable, dense near its measurement and near its floor."""
-    about = OBSERVABLES[name]
     low, high = max(span[0], curve.low), min(span[1], curve.high, 1e6 * curve.best + 1e6)
     if about.periodic:
         low, high = curve.best - math.pi, curve.best + math.pi
@@ -110,16 +111,15 @@ def grid_about(name: str, curve: Curve, span: Span) -> NDArray[np.float64]:
 
 
 @lru_cache(maxsize=64)
-def histogram(name: str, curve: Curve) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def histogram(about: Observable, curve: Curve) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Give edges across an observable's range, and the integral of exp(-Δχ²/2) between them."""
-    edges = grid_about(name, curve, OBSERVABLES[name][:2])
+    edges = grid_about(about, curve, about.span)
     return edges, np.diff(edges) * np.exp(-0.5 * curve.chi2((edges[1:] + edges[:-1]) / 2))
 
 
 @lru_cache(maxsize=128)
-def observable_map(name: str, curve: Curve | None, span: Span) -> NDArray[np.float64]:
+def observable_map(about: Observable, curve: Curve | None, span: Span) -> NDArray[np.float64]:
     """Tabulate where to draw an observable: near its measurement if any, with generous tails."""
-    about = OBSERVABLES[name]
     if curve is None and about.periodic:
         return pack_line(LATENT_GRID, math.tau * _BELOW)
     if curve is None and math.isinf(about.high):
@@ -127,7 +127,7 @@ def observable_map(name: str, curve: Curve | None, span: Span) -> NDArray[np.flo
             LATENT_GRID, np.exp(-5 * np.log(_BELOW[::-1]) / np.hypot(1, LATENT_GRID / 4))
         )
     curve = curve or Curve.gaussian(about.high / 2, about.high, about.high)
-    edges = grid_about(name, curve, span)
+    edges = grid_about(about, curve, span)
     chi2 = curve.chi2((edges[1:] + edges[:-1]) / 2)
     masses = np.diff(edges) * (1 + chi2 / 12) ** -6.5
     if about.low == 1:
@@ -138,3 +138,21 @@ def observable_map(name: str, curve: Curve | None, span: Span) -> NDArray[np.flo
         reach = min(max(curve.best, curve.plus), edges[-1])
         masses += 0.4 * np.diff(np.minimum(edges / reach, 1) ** (1 / 6))
     return _quantiles(edges, masses)
+
+
+def hints(mixing: Mixing, curves: Mapping[str, Curve], region: Region) -> NDArray[np.float64]:
+    """Give log m3/m1, m3/m2 and m2/m1 of a first sector, with weights that fall with their errors."""
+    found = np.zeros((3, 2))
+    for about in mixing.observables:
+        if about.is_ratio_in(mixing.first) and about.name in curves:
+            table = observable_map(about, curves[about.name], region.span(about))
+            low, median, high = np.log(np.interp([-1, 0, 1], LATENT_GRID, table[-len(_BELOW) :]))
+            row = [{0, 2}, {1, 2}, {0, 1}].index(set(about.settings))
+            found[row] = abs(median), 1 / (1 + (high - low) ** 2 / 4)
+    known = np.flatnonzero(found[:, 1])
+    if len(known) == 2:
+        # The third follows from these two, and takes its weight from the smaller step.
+        row, signs, both = 3 - known.sum(), np.array([1, -1, -1]), found[known, 1].prod()
+        found[row] = -signs[row] * signs @ found[:, 0], both
+        found[known[1], 1] -= both
+    return found

@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 
 from u1pymc.data.curve import Curve
 from u1pymc.data.likelihood import Likelihood
-from u1pymc.model.slots import RATIO_MAP
-from u1pymc.spec import ChargePrior
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.model import Model
+from u1pymc.theory.priors import ChargePrior
+from u1pymc.theory.types import Observable
 
 BARRIER = 16.0
 """The least Δχ² of a spike that gets a region. Plain tempering crosses a lower barrier."""
@@ -37,42 +37,45 @@ class Region:
     spans: Mapping[str, Span] = field(default_factory=dict)
     charges: Mapping[str, Pairs] = field(default_factory=dict)
     """The (n1, n2) that each field may take."""
-    spike: bool = False
-    """Whether any range leaves out its measurement."""
+    spikes: frozenset[str] = frozenset()
+    """The observables whose range leaves out their measurement."""
     ceiling: float = math.inf
     """The most that its log Z can be."""
 
-    def span(self, name: str) -> Span:
+    def span(self, about: Observable) -> Span:
         """Give an observable's range."""
-        return self.spans.get(name, OBSERVABLES[name][:2])
+        return self.spans.get(about.name, about.span)
 
 
 WHOLE = Region()
 
 
-def by_spikes(likelihood: Likelihood, floors: Mapping[str, float]) -> Iterator[Region]:
+def by_spikes(
+    model: Model, likelihood: Likelihood, floors: Mapping[str, float]
+) -> Iterator[Region]:
     """Divide the whole, the region with no spike first. `floors` has each mass's least value."""
     curves = {name: curve for name, curve in likelihood.curves.items() if not curve.periodic}
-    ceiling = likelihood.log_constant
-    for curve in filter(None, map(curves.get, RATIO_MAP)):
-        # No prior has a density above 20 in the logarithm of a mass ratio.
-        ceiling += min(math.log(25 * (curve.minus + curve.plus) / curve.best), 0)
-    options = [_spans(x, curve, floors.get(x, OBSERVABLES[x].low)) for x, curve in curves.items()]
+    about, ceiling = model.theory.observables, likelihood.log_constant
+    for name, curve in curves.items():
+        if about[name].is_mass_ratio and curve.best and not model.holds_coefficients:
+            # No prior has a density above 20 in the logarithm of a mass ratio.
+            ceiling += min(math.log(25 * (curve.minus + curve.plus) / curve.best), 0)
+    options = [_spans(about[x], curve, floors.get(x, about[x].low)) for x, curve in curves.items()]
     for chosen in product(*options):
         spans = {name: span for name, (span, _) in zip(curves, chosen, strict=True)}
-        chi2 = sum(least for _, least in chosen)
-        yield Region(spans, spike=chi2 > 0, ceiling=ceiling - chi2 / 2)
+        spikes = frozenset(name for name, (_, least) in zip(curves, chosen, strict=True) if least)
+        yield Region(spans, {}, spikes, ceiling - sum(least for _, least in chosen) / 2)
 
 
 @lru_cache(maxsize=64)
-def _spans(name: str, curve: Curve, floor: float) -> list[tuple[Span, float]]:
+def _spans(about: Observable, curve: Curve, floor: float) -> list[tuple[Span, float]]:
     """Give the ranges of one observable, the measurement's first, each with its least Δχ²."""
-    low, high = OBSERVABLES[name][:2]
+    low, high = about.span
     spikes = []
     if curve.best > floor and (cut := _cut(curve, floor)):
         spikes.append(((low, cut[0]), cut[1]))
         low = cut[0]
-    # Only a sin² has a spike at the top: r ends where the orderings meet.
+    # Only a range that ends at one, as that of a sin² does, has a spike at the top.
     if high == 1 and (cut := _cut(curve, high)):
         spikes.append(((cut[0], high), cut[1]))
         high = cut[0]

@@ -6,7 +6,7 @@ Everywhere, states are ordered light, middle, heavy.
 """
 
 from u1pymc.lanes.maths import TINY, ascending, direction, maximum, minimum, sqrt, square, total
-from u1pymc.lanes.numbers import Array, Complex, Mask, Real, array, where
+from u1pymc.lanes.numbers import Array, Complex, Mask, Real, array, cartesian, where
 
 _CYCLE = ((1, 2), (2, 0), (0, 1))
 
@@ -33,7 +33,7 @@ def complete(light: Array, heavy: Array) -> Array:
 
 def rescale(matrix: Array) -> tuple[Array, Real]:
     """Split a matrix into one with entries up to one, whose squares are safe, and its size."""
-    size = maximum(*(abs(part) for z in matrix.flat for part in (z.re, z.im)), TINY)
+    size = maximum(*(abs(part) for z in matrix.flat for part in (z.real, z.imag)), TINY)
     return matrix * (1 / size), size
 
 
@@ -66,7 +66,9 @@ def takagi(matrix: Array, left: Array) -> Array:
 
 
 def _root(z: Complex) -> Complex:
-    return direction(where(z.re > 0, Complex(1 + z.re, z.im), Complex(z.im, 1 - z.re)))
+    return direction(
+        where(z.real > 0, cartesian(1 + z.real, z.imag), cartesian(z.imag, 1 - z.real))
+    )
 
 
 def _isolated_state(y: Array) -> tuple[Array, Mask]:
@@ -79,7 +81,7 @@ def _isolated_state(y: Array) -> tuple[Array, Mask]:
     diagonal, off = diagonal * scale, off * scale
     # The eigenvalues now solve x³ - 3x = det, and the isolated one has √3 ≤ |x| ≤ 2.
     det = diagonal[0] * diagonal[1] * diagonal[2] - diagonal @ square(off)
-    det = det + 2 * (off[0] * off[1] * off[2]).re
+    det = det + 2 * (off[0] * off[1] * off[2]).real
     is_heavy, det = det >= 0, abs(det)
     root = 1.73214 + det * (0.16543 + det * (-0.02042 + det * 0.00234))
     for _ in range(2):
@@ -91,9 +93,9 @@ def _isolated_state(y: Array) -> tuple[Array, Mask]:
         (off[j] * off[k]).conjugate() - off[i] * diagonal[i] for i, (j, k) in enumerate(_CYCLE)
     )
     columns = (
-        array([Complex(sizes[0], 0), c.conjugate(), b]),
-        array([c, Complex(sizes[1], 0), a.conjugate()]),
-        array([b.conjugate(), a, Complex(sizes[2], 0)]),
+        array([cartesian(sizes[0], 0), c.conjugate(), b]),
+        array([c, cartesian(sizes[1], 0), a.conjugate()]),
+        array([b.conjugate(), a, cartesian(sizes[2], 0)]),
     )
     column = where(sizes[0] > sizes[1], columns[0], columns[1])
     return unit(where(maximum(sizes[0], sizes[1]) > sizes[2], column, columns[2])), is_heavy
@@ -101,13 +103,13 @@ def _isolated_state(y: Array) -> tuple[Array, Mask]:
 
 def _largest_beside(known: Array, matrix: Array) -> tuple[Array, Real]:
     """Find the top left singular vector orthogonal to a known one, and its singular value."""
-    zero, (x, y, z) = Complex(0, 0), known.conj()
+    zero, (x, y, z) = 0j, known.conj()
     u = unit(where(square(x) > square(y), array([-z, zero, x]), array([zero, z, -y])))
     v = cross(known, u).conj()
     a, b = u.conj() @ matrix, v.conj() @ matrix
     p, q, mixed = total(square(a)), total(square(b)), a @ b.conj()
     half = 0.5 * (p - q)
     gap = sqrt(half * half + square(mixed))
-    larger = Complex(abs(half) + gap + 1e-100, 0)
+    larger = cartesian(abs(half) + gap + 1e-100, 0)
     weights = where(half > 0, array([larger, mixed.conjugate()]), array([mixed, larger]))
     return unit(u * weights[0] + v * weights[1]), sqrt(0.5 * (p + q) + gap)

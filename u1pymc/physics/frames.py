@@ -16,41 +16,38 @@ from u1pymc.physics.diagonalise import complete, cross, unit
 from u1pymc.physics.right_factor import right_factor
 from u1pymc.physics.textures import SYMMETRIC, UPPER
 
-LEANING = 0.9
-"""Frames lean on this power of the texture's scales: under one, to cover the tails."""
 
-
-def leaning_unitary(latent: Array, leaning: Array) -> Array:
-    """Make a unitary whose heavy column leans towards the large scales, from two normal vectors."""
-    first, second = latent * leaning
+def graded_unitary(latent: Array, rows: Array) -> Array:
+    """Make a unitary whose heavy column lies mostly in the large rows, from two normal vectors."""
+    first, second = latent * rows
     return complete(unit(cross(first, second).conj()), unit(first))
 
 
-def leaning_density(unitary: Array, leaning: Array) -> Real:
-    """Give the density of `leaning_unitary` over Haar measure."""
-    weights = square(leaning)
+def graded_density(unitary: Array, rows: Array) -> Real:
+    """Give the density of `graded_unitary` over Haar measure."""
+    weights = square(rows)
     product = total(square(unitary[:, 2]) / weights) * total(square(unitary[:, 0]) * weights)
     return square(1 / product)
 
 
-def one_frame(latent: Array, leaning: Array) -> tuple[Array, Real]:
+def one_frame(latent: Array, rows: Array) -> tuple[Array, Real]:
     """Draw a left factor, with its log weight."""
-    unitary = leaning_unitary(latent, leaning)
-    return unitary, -log(leaning_density(unitary, leaning))
+    unitary = graded_unitary(latent, rows)
+    return unitary, -log(graded_density(unitary, rows))
 
 
 def two_frames(
-    latent: Array, side: Real, mixing: Array, first_leaning: Array, second_leaning: Array
+    latent: Array, side: Real, mixing: Array, first_rows: Array, second_rows: Array
 ) -> tuple[Array, Array, Real]:
     """Draw two left factors with the given mixing, with their log weight.
 
     The sign of `side` says which one is natural, and so which sector pays for the mixing.
     """
     swap = side > 0
-    natural = leaning_unitary(latent, where(swap, second_leaning, first_leaning))
+    natural = graded_unitary(latent, where(swap, second_rows, first_rows))
     derived = natural @ where(swap, mixing.T, mixing.conj())
     first, second = where(swap, derived, natural), where(swap, natural, derived)
-    density = leaning_density(first, first_leaning) + leaning_density(second, second_leaning)
+    density = graded_density(first, first_rows) + graded_density(second, second_rows)
     return first, second, -log(0.5 * density)
 
 

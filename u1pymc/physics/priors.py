@@ -4,11 +4,10 @@ import math
 
 import numpy as np
 
-from u1pymc.data.curve import WALL
 from u1pymc.lanes.maths import ascending, direction, exp, floor, log, maximum, sqrt, square, total
-from u1pymc.lanes.memory import Constants
-from u1pymc.lanes.numbers import Array, Real, array, where
-from u1pymc.lanes.tables import IMPOSSIBLE, LOG_ROOT_TAU, clamp, from_normal, interpolate
+from u1pymc.lanes.numbers import Array, Real, array
+from u1pymc.lanes.tables import LOG_ROOT_TAU, Table, clamp, from_normal, gather, interpolate
+from u1pymc.physics.likelihood import WALL
 from u1pymc.physics.textures import SYMMETRIC, UPPER, row_powers
 
 SYMMETRIC_SIGMA = np.where(UPPER[0] == UPPER[1], 1, math.sqrt(0.5))
@@ -16,40 +15,45 @@ SYMMETRIC_SIGMA = np.where(UPPER[0] == UPPER[1], 1, math.sqrt(0.5))
 
 
 def free_charges(
-    latent: Array, second_map: Constants, gap_map: Constants, prior: Constants
-) -> tuple[Array, Real]:
-    """Draw (n1, n2, 0), with its log weight.
+    latent: Array, second_map: Table, gap_map: Table, prior: Table
+) -> tuple[Array, Real, Real]:
+    """Draw (n1, n2, 0), with its log prior and minus the log density of drawing it.
 
     `prior` holds the lowest charge, the number of values, then the log prior by n2 and n1 - n2.
     """
     second, second_weight = from_normal(latent[0], second_map)
     gap, gap_weight = from_normal(latent[1], gap_map)
     second, gap = (clamp(floor(x), prior[1] - 1) for x in (second, gap))
-    (log_prior,) = prior.gather(2 + second * prior[1] + gap, 1)
+    (log_prior,) = gather(prior, 2 + second * prior[1] + gap, 1)
     n2 = prior[0] + second
-    return array([n2 + gap, n2, 0]), log_prior + second_weight + gap_weight
+    return array([n2 + gap, n2, 0]), log_prior, second_weight + gap_weight
 
 
-def _log_epsilon_prior(epsilon: Real, law: Array) -> Real:
-    """Eq. 10, where `law` is 1/ε0, the log normalisation and log ε_max."""
+def log_normal(x: Real) -> Real:
+    """Give the log density of a standard normal number."""
+    return -0.5 * x * x - LOG_ROOT_TAU
+
+
+def log_epsilon_prior(epsilon: Real, law: Array) -> Real:
+    """Give Eq. 10, where `law` is 1/ε0, the log normalisation and log ε_max."""
     return -log(1 + epsilon * law[0]) - law[1]
 
 
-def plain_epsilon(latent: Real, quantiles: Constants, law: Array) -> tuple[Real, Real]:
-    """Draw log ε from a table of its prior, with its log weight."""
+def plain_epsilon(latent: Real, quantiles: Table) -> tuple[Real, Real]:
+    """Draw log ε from a table of its prior, with minus the log density of drawing that ε."""
     epsilon, weight = from_normal(latent, quantiles)
-    return log(epsilon), weight + _log_epsilon_prior(epsilon, law)
+    return log(epsilon), weight
 
 
 def guided_epsilon(latent: Real, power: Array, hints: Array, law: Array) -> tuple[Real, Real]:
-    """Draw log ε near the naive estimate of Eq. 14, with its log weight.
+    """Draw log ε near the naive estimate of Eq. 14, as `plain_epsilon` draws it from the prior.
 
-    `hints` has the logarithm of m_τ/m_e, m_τ/m_μ and m_μ/m_e, each with the weight to give it.
+    `hints` has the logarithms of m3/m1, m3/m2 and m2/m1, each with the weight to give it.
     The depth -log ε is logistic about their least-squares fit, and is cut at ε_max.
     """
     rows, columns = ascending(row_powers(power)), ascending(row_powers(power.T))
-    muon, electron = rows[1] + columns[1], rows[2] + columns[2]
-    slopes = array([electron, muon, electron - muon])
+    middle, light = rows[1] + columns[1], rows[2] + columns[2]
+    slopes = array([light, middle, light - middle])
     precision = 0.25 + hints[:, 1] @ square(slopes)
     width = 0.7 / sqrt(precision)
     edge = -law[2]
@@ -60,7 +64,7 @@ def guided_epsilon(latent: Real, power: Array, hints: Array, law: Array) -> tupl
     depth = centre + width * log(cut + excess)
     slope = width * excess / (cut + excess) * (1.6 + 0.21 * latent * latent)
     weight = log(slope) - depth + 0.5 * latent * latent + LOG_ROOT_TAU
-    return -depth, weight + _log_epsilon_prior(exp(-depth), law)
+    return -depth, weight
 
 
 def gaussian_coefficients(latent: Array) -> Array:
@@ -68,17 +72,18 @@ def gaussian_coefficients(latent: Array) -> Array:
     return latent if latent.ndim == 2 else (latent * SYMMETRIC_SIGMA)[SYMMETRIC]
 
 
-def modulus_coefficients(latent: Array, moduli: Constants) -> Array:
+def modulus_coefficients(latent: Array, moduli: Table) -> Array:
     """Do as `gaussian_coefficients`, then map each modulus by a table and keep each phase."""
     entries = array([direction(z) * interpolate(sqrt(square(z)), moduli)[0] for z in latent.flat])
     return entries.reshape(3, 3) if latent.ndim == 2 else entries[SYMMETRIC]
 
 
-def log_prior(kind: str, symmetric: bool, y: Array, law: Array, ease: Real) -> Real:
+def log_prior(kind: str, symmetric: bool, y: Array, law: Array, softness: Real) -> Real:
     """Give the log density of a matrix of coefficients.
 
     `law` is the two ends of a uniform modulus, or starts with the width of a log-normal one.
-    Easing moves the coefficients, which hard ends would turn into a bias, so it softens them.
+    Softening a texture moves the coefficients, which hard ends would turn into a bias, so they
+    soften too.
     """
     if kind == "gaussian":
         log_norm = math.log(8 * math.pi**6) if symmetric else 9 * math.log(math.tau)
@@ -90,34 +95,8 @@ def log_prior(kind: str, symmetric: bool, y: Array, law: Array, ease: Real) -> R
         low, high = log(law[0]), log(law[1])
         outside = array([maximum(q - high, low - q, 0) for q in logs])
         terms = (
-            -0.5 * square(outside) * (1 / (0.25 * ease * ease + 1 / WALL))
+            -0.5 * square(outside) * (1 / (0.25 * softness * softness + 1 / WALL))
             - logs
             - log(law[1] - law[0])
         )
     return total(terms) - len(logs) * math.log(math.tau)
-
-
-def charged_masses(latent: Array, muon_map: Constants, tau_map: Constants) -> tuple[Array, Real]:
-    """Draw the masses (1, a, b), with a log weight that suits a density in a² and b²."""
-    a, muon_weight = from_normal(latent[0], muon_map)
-    b, tau_weight = from_normal(latent[1], tau_map)
-    return array([1, a, b]), where(b > a, muon_weight + tau_weight + log(4 * a * b), IMPOSSIBLE)
-
-
-def lightest_mass(latent: Real, leaning: Array) -> tuple[Real, Real]:
-    """Draw x = m²/|Δm²3l|, smaller as the two lightest rows differ more, with its log weight."""
-    low, middle, _ = ascending(leaning)
-    log_x = math.log(0.03) + 2 * log(low / middle) + latent * (1.9 + 0.08 * latent * latent)
-    weight = log_x + log(1.9 + 0.24 * latent * latent) + 0.5 * latent * latent + LOG_ROOT_TAU
-    return exp(log_x), weight
-
-
-def mapped(latent: Array, *maps: Constants) -> tuple[Array, Real]:
-    """Draw independent numbers, each by its table, with their log weight."""
-    values, weights = zip(*map(from_normal, latent, maps), strict=True)
-    return array(values), total(weights)
-
-
-def log_haar(sines: Array) -> Real:
-    """Give the log density of Haar measure in the three sin² and in δ, α21, α31."""
-    return log(2 * (1 - sines[2])) - 3 * math.log(math.tau)

@@ -1,6 +1,5 @@
 """The most masses that a texture's zeros allow, whatever the coefficients."""
 
-from collections.abc import Mapping
 from functools import cache
 from itertools import permutations
 
@@ -21,14 +20,11 @@ def _orders(size: int) -> NDArray[np.int64]:
     return np.array(list(permutations(range(size))))
 
 
-def light_rank(patterns: Mapping[str, Pattern]) -> int | None:
-    """Count the light neutrinos that have a mass. It is None if M_R cannot be inverted.
+def seesaw_rank(dirac: Pattern, heavy: Pattern) -> int | None:
+    """Count the light states that have a mass. It is None if M_R cannot be inverted.
 
     A heavy state with no coupling at all is left out of M_R.
     """
-    if "M_R" not in patterns:
-        return rank(patterns["Y_ν" if "Y_ν" in patterns else "Y_D"])
-    dirac, heavy = patterns["Y_D"], patterns["M_R"]
     coupled = int((dirac.any(axis=0) | heavy.any(axis=0)).sum())
     if rank(heavy) < coupled:
         return None

@@ -27,7 +27,7 @@ def right_factor(latent: Array, left: Array, masses: Array, scale: Array) -> tup
     tie = minimum(total(extra[:, 1]) / (total(extra[:, 0]) + 1e-300), 1)
     first, first_density = _direction(latent[:3], product, extra[:, 0], 1 - tie)
     # A basis of the plane left, which is (middle, heavy) when the first column is the light state.
-    heavier = unit(array([-first[2], Complex(0, 0), first[0]]).conj())
+    heavier = unit(array([-first[2], 0j, first[0]]).conj())
     plane = array([cross(heavier, first).conj(), heavier]).T
     within, second_density = _direction(latent[3:], product @ plane, extra[:, 1], 1)
     second = plane @ within
@@ -63,7 +63,7 @@ def _direction(latent: Array, vectors: Array, cost: Array, gap: Real | float) ->
     pivots: list[Real] = []
     shear = {}
     for i in reversed(range(size)):
-        pivots.insert(0, maximum(form[i, i].re, 0) + 1)
+        pivots.insert(0, maximum(form[i, i].real, 0) + 1)
         for j in range(i):
             shear[i, j] = form[i, j] * (1 / pivots[0])
             for k in range(j + 1):

@@ -3,8 +3,10 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from u1pymc.lanes.maths import exp, log, sqrt, square, total
-from u1pymc.lanes.numbers import Array, Complex, Real, array
+from u1pymc.lanes.numbers import Array, Real, array, cartesian
 from u1pymc.lanes.tables import LOG_ROOT_TAU
 from u1pymc.physics.diagonalise import cofactors, diagonalise, rescale, takagi
 from u1pymc.physics.frames import log_vandermonde, sized
@@ -13,15 +15,13 @@ _BOOST = 0.5
 """The width of the normal reference for the imaginary part of O's angles."""
 
 
-def light_matrix(y_dirac: Array, dirac_scale: Array, y_heavy: Array, heavy_scale: Array) -> Array:
+def light_matrix(dirac: Array, heavy: Array) -> Array:
     """Give Y_D M_R⁻¹ Y_Dᵀ, up to an overall factor."""
-    dirac, minors = y_dirac * dirac_scale, cofactors(y_heavy * heavy_scale)
-    return rescale(dirac @ rescale(minors)[0] @ dirac.T)[0]
+    return rescale(dirac @ rescale(cofactors(heavy))[0] @ dirac.T)[0]
 
 
-def heavy_root(y_heavy: Array, heavy_scale: Array) -> tuple[Array, Real]:
+def heavy_root(matrix: Array) -> tuple[Array, Real]:
     """Give a matrix G with Gᵀ G = M_R, and log |det M_R|."""
-    matrix = y_heavy * heavy_scale
     masses, left = diagonalise(matrix)
     return (takagi(matrix, left) * array([sqrt(m) for m in masses])).T, log(masses.prod())
 
@@ -35,8 +35,8 @@ def orthogonal(latent: Array) -> tuple[Array, Real]:
         (grow - 1 / grow) * (0.5 / rapidity),
         square((grow - 1) / rapidity) * (0.5 / grow),
     )
-    one, skew, spin = array([[i == j for j in range(3)] for i in range(3)]), _skew(boost), _skew(v)
-    boosting = (skew @ skew) * -coshc + one + skew * Complex(0, sinhc)
+    one, skew, spin = np.eye(3), _skew(boost), _skew(v)
+    boosting = (skew @ skew) * -coshc + one + skew * cartesian(0, sinhc)
     rotation = (spin @ spin + spin * w) * (2 / total(square(latent[3:]))) + one
     weight = (
         2 * log(sinhc) + 0.5 * total(square(latent[:3])) + 3 * (LOG_ROOT_TAU + math.log(_BOOST))

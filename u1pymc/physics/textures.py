@@ -19,9 +19,9 @@ def powers(rows: Array, columns: Array, holomorphic: Real) -> Array:
     return array(entries).reshape(3, 3) - minimum(*entries, ABSENT / 2)
 
 
-def eased(power: Array, log_epsilon: Real, ease: Real) -> Real:
-    """Raise ε, if need be, until no entry is more than e^(2/ease) times another."""
-    return maximum(log_epsilon, -2 / (ease * maximum(*power.flat) + TINY))
+def softened(power: Array, log_epsilon: Real, softness: Real) -> Real:
+    """Raise ε, if need be, until no entry is more than e^(2/softness) times another."""
+    return maximum(log_epsilon, -2 / (softness * maximum(*power.flat) + TINY))
 
 
 def scales(power: Array, log_epsilon: Real) -> tuple[Array, Real]:
@@ -41,19 +41,24 @@ def row_powers(power: Array) -> Array:
     return array([minimum(*row) for row in power])
 
 
-def row_scales(strength: float, power: Array, log_epsilon: Real) -> Array:
-    """Give the size of each row, raised to `strength`."""
-    return scales(row_powers(power), strength * log_epsilon)[0]
+def row_scales(power: Array, log_epsilon: Real) -> Array:
+    """Give the size of each row to a power under one, which makes frames cover the tails."""
+    return scales(row_powers(power), 0.9 * log_epsilon)[0]
 
 
-def seesaw_powers(doublet: Array, heavy: Array, holomorphic: Real) -> tuple[Array, Array]:
+def matrix(coefficients: Array, scale: Array) -> Array:
+    """Multiply each coefficient by its power of ε."""
+    return coefficients * scale
+
+
+def seesaw_powers(left: Array, heavy: Array, holomorphic: Real) -> tuple[Array, Array]:
     """Give the powers of Y_D and M_R, less heavy charges that cancel and could only underflow.
 
     A heavy state that has no coupling at all gets a mass, which nothing feels.
     """
     least = minimum(*heavy)
-    heavy = where((least >= 0) & (least + minimum(*doublet) >= 0), array([least] * 3), heavy)
-    dirac, majorana = powers(doublet, heavy, holomorphic), powers(heavy, heavy, holomorphic)
+    heavy = where((least >= 0) & (least + minimum(*left) >= 0), array([least] * 3), heavy)
+    dirac, majorana = powers(left, heavy, holomorphic), powers(heavy, heavy, holomorphic)
     for k in range(3):
         alone = minimum(*dirac[:, k], *majorana[k]) > ABSENT / 4
         majorana[k, k] = where(alone, 0, majorana[k, k])

@@ -9,12 +9,10 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
 COLOUR_MAP = "viridis"
-FIELD_SYMBOLS = {"singlet": "R", "doublet": "L", "neutrino": "N"}
-
 
 def charge_symbol(field: str, generation: int) -> str:
     """Write a charge as the paper does. Generations count from 1."""
-    return rf"$n_{generation}^\mathrm{{{FIELD_SYMBOLS[field]}}}$"
+    return rf"$n_{generation}^\mathrm{{{FIELDS[field].symbol}}}$"
 
 
 def integer_edges(values: ArrayLike) -> NDArray[np.float64]:

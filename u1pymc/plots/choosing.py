@@ -1,6 +1,5 @@
 """The figures that suit a set of results."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -16,7 +15,7 @@ from u1pymc.plots.regions import contours
 from u1pymc.plots.runs import Run, collect, headers
 from u1pymc.plots.style import Figure
 from u1pymc.results.text import slug
-from u1pymc.spec import FIELDS
+from u1pymc.theory.catalogue import FIELDS
 
 PER_FIGURE = 6
 """The most curves that are drawn over each other."""
@@ -37,9 +36,7 @@ def _figures(runs: Sequence[Run], reference: str | None) -> Iterator[tuple[str, 
         yield "bayes_factors", bayes_factors(runs, reference)
         if len(tables) > len({table.data for table in tables}):
             yield "sensitivity", sensitivity(runs, reference)
-    if any(
-        math.isfinite(header.log_evidence) and not has_fixed_epsilon(header) for header in heads
-    ):
+    if any(run.draws("epsilon") and not has_fixed_epsilon(run.header) for run in runs):
         yield "epsilon", epsilon(runs)
     by_data = defaultdict(list)
     for run, header in zip(runs, heads, strict=True):

@@ -16,7 +16,7 @@ from u1pymc.plots.cells import COLOUR_MAP, charge_symbol, draw_cells, integer_ed
 from u1pymc.plots.labels import axis_label
 from u1pymc.plots.runs import Run, circumstances, curves
 from u1pymc.plots.style import COLOURS, Figure, caption, new_figure, styled
-from u1pymc.spec import FIELDS
+from u1pymc.theory.catalogue import FIELDS
 
 TAIL = 0.001
 """The share of a charge's draws that may lie beyond its axis."""

@@ -79,7 +79,7 @@ def _charges(run: Run, field: str) -> NDArray | None:
 
 def _is_unconstrained(run: Run) -> bool:
     """Say whether ε drops out: anarchy, with Gaussian coefficients and no charged-lepton mass."""
-    if {"mmu_over_me", "mtau_over_me"} & {*run.measured} or not run.config:
+    if {"mmu_over_me", "mtau_over_me"} & {*run.measured} or "prior" not in run.config:
         return False
     fields = ["doublet"] + ["neutrino"] * (run.config["model"]["mechanism"] != "weinberg")
     equal = all((n := _charges(run, field)) is not None and np.ptp(n) == 0 for field in fields)

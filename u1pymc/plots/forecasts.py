@@ -10,14 +10,13 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from u1pymc.forecasts.forecasting import Pair, forecast_curve
-from u1pymc.forecasts.measurement import unit_size
+from u1pymc.forecasts.measurement import kind_of, unit_size
 from u1pymc.plots.evidences import jeffreys_lines
 from u1pymc.plots.labels import axis_label
 from u1pymc.plots.predictions import phase_ticks
 from u1pymc.plots.runs import Run, circumstances, curves
 from u1pymc.plots.style import COLOURS, COLUMN, Figure, caption, legend, new_figure, styled
 from u1pymc.results.reading import Source
-from u1pymc.theory.observables import OBSERVABLES
 
 POINTS = 61
 
@@ -40,7 +39,7 @@ def forecast(
     vertical line at one value. It is in `unit`, like the values, `sigma` and the axis.
     """
     today, size = Pair(model, reference, observable).current, unit_size(observable, unit)
-    runs, kind = curves([model, reference]), OBSERVABLES[observable]
+    runs, kind = curves([model, reference]), kind_of(observable)
     if values is None:
         ends = [] if mark is None else [mark * size]
         values = _values(runs, observable, (sigma or 0) * size, upper, ends) / size
@@ -71,13 +70,13 @@ def forecast(
 def _values(
     runs: Sequence[Run], name: str, sigma: float, upper: bool, marks: list[float]
 ) -> NDArray:
-    kind = OBSERVABLES[name]
+    kind = kind_of(name)
     if kind.periodic:
         return np.linspace(0, math.tau, POINTS)
     ends = [end for run in runs for end in np.quantile(run.draws(name)[name], [0.005, 0.97])]
     ends += marks
     low, high = min(ends) - sigma, max(max(ends) + sigma, min(ends) + 1e-3 * (max(ends) == 0))
-    low = max(low, kind.low + 0.01 * (high - kind.low) * upper)
+    low = max(low, (edge := max(kind.low, 0)) + 0.01 * (high - edge) if upper else kind.low)
     return np.linspace(low, min(high + 0.03 * (high - low), kind.high), POINTS)
 
 

@@ -5,7 +5,7 @@ import math
 from u1pymc.plots.style import text
 from u1pymc.results.identity import Value
 from u1pymc.results.labels import Setting, data_label
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import EPSILON, OBSERVABLES
 
 SHIPPED = {
     ("A", "A"): "$A$",
@@ -63,9 +63,8 @@ def axis_label(name: str) -> str:
 
 def symbol(name: str) -> str:
     """Write a variable's symbol."""
-    if name not in OBSERVABLES:
-        return r"$\epsilon$" if name == "epsilon" else text(name)
-    return f"${OBSERVABLES[name].latex}$"
+    declared = EPSILON if name == EPSILON.name else OBSERVABLES.get(name)
+    return f"${declared.latex}$" if declared else text(name)
 
 
 def _assignment(key: str, value: Value) -> str:

@@ -16,7 +16,7 @@ from u1pymc.plots.runs import Run, circumstances, curves
 from u1pymc.plots.style import Figure, caption, legend, line, panels, styled
 from u1pymc.results.modes import interval
 from u1pymc.results.scale import SCALE_ERROR
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import OBSERVABLES
 
 MASSES = ("m_ee", "m_beta", "sum_m")
 

@@ -17,7 +17,7 @@ from u1pymc.plots.labels import axis_label
 from u1pymc.plots.predictions import phase_ticks
 from u1pymc.plots.runs import Run, circumstances, curves
 from u1pymc.plots.style import Figure, caption, legend, line, panels, styled
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import OBSERVABLES
 
 RATIOS = ("mtau_over_me", "mmu_over_me")
 BAND: dict[str, Any] = {"facecolor": "0.8", "edgecolor": "0.55", "linewidth": 0.8}

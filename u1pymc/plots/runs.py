@@ -35,28 +35,26 @@ class Run:
     """One result."""
 
     source: Source
-    header: Header | None
-    """None for draws alone, as `u1pymc.sample` gives them."""
+    header: Header
     label: str
     """Ready for matplotlib. It tells the run from the others on the same data."""
 
     @cached_property
     def config(self) -> dict[str, Any]:
-        """The resolved config, or nothing."""
-        return json.loads(read_attrs(self.source)["config"]) if self.header else {}
+        """The resolved config."""
+        return json.loads(read_attrs(self.source)["config"])
 
     @property
     def data_hash(self) -> str:
         """What runs on the same data share."""
-        return self.header.data_hash if self.header else ""
+        return self.header.data_hash
 
     @property
     def caveat(self) -> str:
         """What a reader must know about the run, to append to its label."""
-        if self.header and self.header.excluded:
+        if self.header.excluded:
             return " (excluded)"
-        failed = self.header.unconverged if self.header else self.source.attrs.get("converged") == 0
-        return " (not converged)" if failed else ""
+        return " (not converged)" if self.header.unconverged else ""
 
     def draws(self, *names: str, group: str = "posterior") -> dict[str, NDArray]:
         """Give those of the variables that the run holds, with the chains joined."""
@@ -87,14 +85,12 @@ class Run:
     @cached_property
     def measured(self) -> dict[str, NDArray]:
         """Each measurement's lower end, best value and upper end, of shape (ordering, 3)."""
-        if not self.header:
-            return {}
         if not is_path(self.source):
             held = self.source["observed_data"].data_vars
-            return {name: _ends(x.values, x.attrs) for name, x in held.items()}
+            return {name: _ends(x.values, x.attrs) for name, x in held.items() if "plus" in x.attrs}
         with opened(self.source) as root:
             held = root["observed_data"].variables
-            return {n: _ends(x[...], x.__dict__) for n, x in held.items() if n != "ordering"}
+            return {n: _ends(x[...], x.__dict__) for n, x in held.items() if "plus" in x.__dict__}
 
 
 def collect(results: Any) -> list[Run]:
@@ -105,7 +101,7 @@ def collect(results: Any) -> list[Run]:
         runs = [_run(source, str(name)) for name, source in results.items()]
     else:
         found = [_run(source) for item in results for source in _sources(item)]
-        runs = list({r.header.run_hash if r.header else id(r): r for r in found}.values())
+        runs = list({r.header.run_hash: r for r in found}.values())
     if not 0 < len(runs) <= MOST_RUNS:
         raise InputError(f"A figure takes 1 to {MOST_RUNS} results, and was given {len(runs)}.")
     return _told_apart(runs)
@@ -117,29 +113,27 @@ def curves(results: Any) -> list[Run]:
     if len(runs) > MOST_CURVES:
         raise InputError(f"{len(runs)} curves cannot be told apart. Give at most {MOST_CURVES}.")
     names = data_labels(runs)
-    told = [f", {names[run.data_hash]}" * (len(names) > 1 and bool(run.header)) for run in runs]
+    told = [f", {names[run.data_hash]}" * (len(names) > 1) for run in runs]
     return [replace(r, label=r.label + data + r.caveat) for r, data in zip(runs, told, strict=True)]
 
 
 def circumstances(runs: Sequence[Run]) -> str:
     """Say what the runs share, and their labels therefore leave out: data, ordering and priors."""
-    if not all(run.header for run in runs):
-        return ""
     data, *others = data_labels(runs, 200).values()
     words = circumstance("" if others else data, shared_settings(headers(runs)))
     return words and f"Run with {words}"
 
 
 def headers(runs: Sequence[Run]) -> list[Header]:
-    """Give the runs' headers, for a figure that needs more than draws."""
-    return [run.header or read_header(run.source) for run in runs]
+    """Give the runs' headers."""
+    return [run.header for run in runs]
 
 
 def data_labels(runs: Sequence[Run], width: int = 60) -> dict[str, str]:
     """Name each data set, under its hash."""
-    first = {run.data_hash: run.header for run in reversed(runs) if run.header}
+    first = {run.data_hash: run.header for run in reversed(runs)}
     names = {key: data_words(h.data, h.changes, width) for key, h in first.items()}
-    labels = {} if all(run.header for run in runs) else {"": "posterior"}
+    labels = {}
     for key, header in first.items():
         kin = [other.description for k, other in first.items() if names[k] == names[key]]
         own = {k: v for k, v in header.description.items() if any(d.get(k) != v for d in kin)}
@@ -161,8 +155,6 @@ def _sources(item: Any) -> Iterator[Source]:
 def _run(source: Any, name: str | None = None) -> Run:
     if isinstance(source, Run):
         source = source.source
-    if hasattr(source, "posterior") and "format_version" not in source.attrs:
-        return Run(source, None, model_label("", name or "model"))
     header = read_header(source)
     if name is not None:
         header = replace(
@@ -174,20 +166,15 @@ def _run(source: Any, name: str | None = None) -> Run:
 def _told_apart(runs: Sequence[Run]) -> list[Run]:
     """Add what was changed, and how runs of one model differ, and number any that remain alike."""
     told, seen = [], []
-    heads = [run.header for run in runs if run.header]
-    among = heads if len(heads) == len(runs) else []
     for run in runs:
-        label = run.label
-        if run.header:
-            kin = [r.header for r in runs if r.header and r.label == label]
-            kin = [header for header in kin if header.data_hash == run.data_hash]
-            differing = {
-                key: value
-                for key, value in {"model": run.header.model, **run.header.settings}.items()
-                if len({{"model": h.model, **h.settings}.get(key, value) for h in kin}) > 1
-            }
-            own = own_settings(run.header, among, differing)
-            label += f" ({setting_label(own)})" if own else ""
+        kin = [r.header for r in runs if (r.label, r.data_hash) == (run.label, run.data_hash)]
+        differing = {
+            key: value
+            for key, value in {"model": run.header.model, **run.header.settings}.items()
+            if len({{"model": h.model, **h.settings}.get(key, value) for h in kin}) > 1
+        }
+        own = own_settings(run.header, headers(runs), differing)
+        label = run.label + (f" ({setting_label(own)})" if own else "")
         seen.append((label, run.data_hash))
         number = seen.count(seen[-1])
         told.append(replace(run, label=f"{label} {number}" if number > 1 else label))

@@ -13,7 +13,6 @@ from u1pymc.results.labels import model_changes, prior_changes
 from u1pymc.results.reading import Source
 from u1pymc.scans.ranking import changes_of, spelt
 from u1pymc.scans.reading import charges_of, read_scan, space_of
-from u1pymc.spec import FIELDS
 
 MARKS = {
     "best": {"marker": "*", "color": "black"},
@@ -46,11 +45,11 @@ def scan_maps(source: Source, depth: float = 15.0) -> style.Figure:
     grid = figure.subplots(lines, columns, squeeze=False, gridspec_kw={"hspace": 0.08})
     norm = Normalize(-depth, 0)
     for field, panels in zip(space.fields, grid.T, strict=True):
-        others = {f: FIELDS.index(f) for f in space.fields if f != field}
+        others = {f: space.column(f) for f in space.fields if f != field}
         at_best = (charges == charges[-1])[:, list(others.values())].all(axis=(1, 2))
         held = "\n".join(f"{f}s {spelt(charges[-1, k])}" for f, k in others.items())
         titles = "best " + " and\n".join(f"{f}s" for f in others) if others else "", held
-        pairs = charges[:, FIELDS.index(field), :2]
+        pairs = charges[:, space.column(field), :2]
         for axes, shown, title in zip(panels, (slice(None), at_best), titles, strict=False):
             _map(axes, field, pairs[shown], log_b[shown], doubted[shown], norm)
             axes.set_title(title and f"with {title}")

@@ -9,7 +9,7 @@ from typing import Any
 from u1pymc.errors import InputError
 from u1pymc.inputs import library
 from u1pymc.results.identity import Value, flatten
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import OBSERVABLES
 
 Tree = Mapping[str, Any]
 

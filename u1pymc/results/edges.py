@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.results.modes import modes
-from u1pymc.spec import ChargePrior, Spec
+from u1pymc.spec import Spec
+from u1pymc.theory.priors import ChargePrior
 
 PILED = "piled against"
 HEIGHT = 0.6
@@ -21,15 +22,15 @@ def edge_notes(spec: Spec, posterior: Mapping[str, NDArray]) -> Iterator[str]:
     if not posterior:
         return
     prior = spec.prior
-    if prior.epsilon is None and is_piled(posterior["epsilon"].ravel(), prior.eps0, prior.eps_max):
-        yield (
-            f"ε is {PILED} prior.eps_max={prior.eps_max:g}, so ε and log Z depend on that "
-            "edge. Raise it (below 1), or choose smaller charges."
-        )
+    for name, symbol, _ in spec.model.theory.flavons if prior.epsilon is None else ():
+        if is_piled(posterior[name].ravel(), prior.eps0, prior.eps_max):
+            yield (
+                f"{symbol} is {PILED} prior.eps_max={prior.eps_max:g}, so {symbol} and log Z "
+                "depend on that edge. Raise it (below 1), or choose smaller charges."
+            )
     for field, free in spec.model.free.items():
         for edge, remedy in _charge_edges(posterior, field, free):
-            own = spec.config["prior"].get(field, {}).get(edge) is not None
-            key = f"prior.{field}.{edge}" if own else f"prior.{edge}"
+            key = f"prior.{field}.{edge}" if spec.own_prior(field, edge) else f"prior.{edge}"
             yield (
                 f"The {field} charges are {PILED} {key}={getattr(free, edge)}, so they and "
                 f"log Z depend on that edge. {remedy} it."

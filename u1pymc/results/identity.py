@@ -10,10 +10,8 @@ from typing import Any
 from u1pymc.digests import source_digest
 from u1pymc.spec import Spec
 
-SOURCES = ("config", "physics", "lanes", "model", "smc", "inference", "results.writing")
+SOURCES = ("inference",)
 """What computes a result. All that these import counts too."""
-CHARGE_KEYS = {"charges": None, "lambda": "geometric", "n_min": "uniform", "n_max": "uniform"}
-"""The kind of charge prior that each key acts on."""
 
 Value = str | int | float
 
@@ -28,7 +26,8 @@ def run_key(spec: Spec) -> str:
     prior = {key: value for key, value in asdict(spec.prior).items() if _acts(f"prior.{key}", spec)}
     data = spec.data.digest, spec.data.name, spec.data.references, dict(spec.data.description)
     sampler = asdict(replace(spec.sampler, cores=None))
-    content = asdict(spec.model), prior, data, spec.ordering, sampler, spec.seed, code_digest()
+    model = repr(spec.model), spec.model.mechanism, spec.config["model"].get("graph")
+    content = model, prior, data, spec.ordering, sampler, spec.seed, code_digest()
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
 
 
@@ -64,22 +63,6 @@ def _scalar(value: Any) -> Value:
 
 
 def _acts(key: str, spec: Spec) -> bool:
-    section, *middle, last = key.split(".") if "." in key else (key, key)
-    if section in ("data", "output", "force", "scan"):
-        return key == "data.bounds"
-    if section == "prior" and last in CHARGE_KEYS:
-        own = spec.config["prior"]
-        return any(
-            middle == [field] if middle else own.get(field, {}).get(last) is None
-            for field, prior in spec.model.free.items()
-            if CHARGE_KEYS[last] in (None, prior.kind)
-        )
-    conditions = {
-        **dict.fromkeys(("model.name", "model.label", "sampler.cores"), False),
-        **dict.fromkeys(("prior.eps0", "prior.eps_max"), spec.prior.epsilon is None),
-        "prior.modulus_range": spec.prior.coefficients == "uniform",
-        "prior.log_sigma": spec.prior.coefficients == "lognormal",
-        "model.charges.neutrino": spec.model.mechanism != "weinberg",
-        "model.negative_powers": spec.model.negative_powers is not None,
-    }
-    return conditions.get(key, True)
+    is_about_the_run = key.startswith(("model.", "prior.", "sampler.", "ordering", "seed"))
+    is_name = key in ("model.name", "model.label", "sampler.cores")
+    return key == "data.bounds" or (is_about_the_run and not is_name and key not in spec.idle)

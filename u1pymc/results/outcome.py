@@ -2,16 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-MATRIX_DIMS = ("row", "column", "part")
-COORDS = {
-    **{name: [1, 2, 3] for name in ("row", "column", "generation")},
-    "entry": [11, 12, 13, 22, 23, 33],
-    "part": ["re", "im"],
-}
 
 
 @dataclass(frozen=True)
@@ -26,12 +20,12 @@ class Outcome:
     """-inf for an excluded model, and NaN where the sampler found nothing."""
     log_evidence_error: float
     run_log_evidences: NDArray[np.float64]
-    posterior: Mapping[str, NDArray]
+    posterior: Mapping[str, NDArray] = field(default_factory=dict)
     """Empty where log Z is not finite."""
-    prior: Mapping[str, NDArray]
-    coordinates: str
-    """`aligned`, `direct`, or `mixed` where only one sector is aligned."""
-    moves: int
+    prior: Mapping[str, NDArray] = field(default_factory=dict)
+    coordinates: str = "direct"
+    """`aligned`, `direct`, or `mixed` where only some sectors are aligned."""
+    moves: int = 0
     """Particle moves spent."""
     orderings: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     """log Z and its error for each ordering."""
@@ -42,5 +36,8 @@ class Outcome:
     notes: tuple[str, ...] = ()
     log_likelihood: Mapping[str, NDArray] = field(default_factory=dict)
     """Each measurement's, at the posterior's draws."""
-    dims: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    observed: Mapping[str, Any] = field(default_factory=dict)
+    """The values of observed variables that are not the spec's."""
+    coords: Mapping[str, Any] = field(default_factory=dict)
+    dims: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
     """The dimensions, after chain and draw, of the variables that are not scalars."""

@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.theory.catalogue import OBSERVABLES
 
 SCALE_ERROR = 0.0205 / 2.511 / 2
 """The relative error of a mass: half that of Δm²3l in NuFIT 6.1."""

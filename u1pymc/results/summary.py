@@ -15,11 +15,12 @@ from u1pymc.results.reading import Header, read_draws, read_header
 from u1pymc.results.scale import MASSES, SCALE_ERROR, widened
 from u1pymc.results.tables import render
 from u1pymc.results.text import Figure, plain, triple, with_error
-from u1pymc.spec import FIELDS, Model, Spec
-from u1pymc.theory.observables import OBSERVABLES
+from u1pymc.spec import Spec
+from u1pymc.theory.catalogue import OBSERVABLES
+from u1pymc.theory.model import Model
+from u1pymc.theory.types import Flavon
 
 PAPER = "Bergström, Meloni and Merlo, arXiv:1403.4528"
-CHARGES = {field: f"{field}_charges" for field in FIELDS}
 SEVERAL = "Each mode has a row, with its share. The best-fitting main mode has the pull."
 EXACT = f"The data give no error on Δm²3l, so NuFIT 6.1's is added: {SCALE_ERROR:.2%} of each mass."
 
@@ -29,11 +30,15 @@ Draws = Mapping[str, NDArray]
 def summary(spec: Spec, path: Path) -> str:
     """Describe the result of `spec` that is stored at `path`."""
     header = read_header(path)
-    stored = read_draws(path, ("epsilon", "inverted", *OBSERVABLES, *CHARGES.values()))
+    theory = spec.model.theory
+    charges = {name: field.charges for name, field in theory.fields.items()}
+    scalars = "inverted", *(flavon.name for flavon in theory.flavons), *theory.observables
+    stored = read_draws(path, (*scalars, *charges.values()))
     draws = {name: values.reshape(-1, *values.shape[2:]) for name, values in stored.items()}
     parts = [_verdict(spec, header)]
     if draws:
-        parts += [_orderings(header), _epsilon(spec, draws), *_charges(draws)]
+        parts += [_orderings(header), *(_flavon(spec, flavon, draws) for flavon in theory.flavons)]
+        parts += _charges({field: draws[name] for field, name in charges.items() if name in draws})
         parts += _observables(spec, draws)
     closing = [f"Note: {note}" for note in (*spec.notes, *header.notes)]
     works = dict.fromkeys((PAPER, *header.references))
@@ -73,8 +78,7 @@ def _declaration(model: Model) -> str:
     """Say what was run, since overrides can make a model differ from its name."""
     charges = (
         f"{field} {'free' if field in model.free else triple(model.fixed[field])}"
-        for field in FIELDS
-        if field != "neutrino" or model.mechanism != "weinberg"
+        for field in model.charges
     )
     return f"Mechanism {model.mechanism}; charges: {', '.join(charges)}"
 
@@ -95,16 +99,15 @@ def _orderings(header: Header) -> str:
     return render(rows, title="Mass ordering")
 
 
-def _epsilon(spec: Spec, draws: Draws) -> str:
+def _flavon(spec: Spec, flavon: Flavon, draws: Draws) -> str:
     if spec.prior.epsilon is not None:
-        return f"ε = {spec.prior.epsilon:g} (fixed)"
-    texts = mode_texts(modes(draws["epsilon"])).values()
+        return f"{flavon.symbol} = {spec.prior.epsilon:g} (fixed)"
+    texts = mode_texts(modes(draws[flavon.name])).values()
     each = " of each mode, and its share" * (len(texts) > 1)
-    return f"ε = {' or '.join(texts)} (median and central 68%{each}, as below)"
+    return f"{flavon.symbol} = {' or '.join(texts)} (median and central 68%{each}, as below)"
 
 
-def _charges(draws: Draws) -> list[str]:
-    free = {field: draws[name] for field, name in CHARGES.items() if name in draws}
+def _charges(free: Draws) -> list[str]:
     if not free:
         return []
     tables = [_assignments(free, "Most probable charges")]
@@ -126,7 +129,7 @@ def _observables(spec: Spec, draws: Draws) -> list[str]:
     """Tabulate each ordering apart: a median across the two would describe neither."""
     tables, remarks = [], []
     for ordering in spec.orderings:
-        chosen, suffix = np.ones(len(draws["epsilon"]), bool), ""
+        chosen, suffix = np.ones(len(next(iter(draws.values()))), bool), ""
         if spec.ordering == "both":
             chosen, suffix = draws["inverted"] == (ordering == "inverted"), f", {ordering} ordering"
         if chosen.mean() < 0.02:

@@ -2,58 +2,58 @@
 
 import errno
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import netCDF4
 import numpy as np
-from numpy.typing import NDArray
+import xarray as xr
 
+from u1pymc.errors import InputError
 from u1pymc.results.atomic import replacing
 from u1pymc.results.changes import changes
 from u1pymc.results.identity import code_digest, run_key, settings
-from u1pymc.results.outcome import COORDS, Outcome
-from u1pymc.results.reading import FORMAT_VERSION
+from u1pymc.results.outcome import Outcome
+from u1pymc.results.reading import FORMAT_VERSION, Result, container, read_attrs
 from u1pymc.results.text import to_json
 from u1pymc.spec import Spec
-from u1pymc.theory.observables import OBSERVABLES
 from u1pymc.version import __version__
 
 PACKAGES = ("pymc", "pytensor", "numba", "numpy", "arviz")
 
 
-def write(path: Path, spec: Spec, outcome: Outcome) -> None:
-    """Write a run's result file."""
-    with created(path, "run") as root:
-        root.setncatts(describe(spec) | _verdict(outcome))
-        for name in ("posterior", "prior", "log_likelihood"):
-            if draws := getattr(outcome, name):
-                _put_draws(root.createGroup(name), draws, outcome.dims)
-        evidences = np.asarray(outcome.run_log_evidences, dtype=float)
-        put(root.createGroup("sample_stats"), "log_marginal_likelihood", evidences, ("chain",))
-        _put_data(root.createGroup("observed_data"), spec)
-
-
-@contextmanager
-def created(path: Path, kind: str) -> Iterator[netCDF4.Dataset]:
-    """Give a new NetCDF file with its provenance, which appears at `path` once it is whole."""
-    provenance = {
-        "format_version": FORMAT_VERSION,
-        "kind": kind,
-        "created_at": datetime.now(UTC).isoformat(),
-        "code_hash": code_digest(),
-        "u1pymc_version": __version__,
+def result(spec: Spec, outcome: Outcome) -> Result:
+    """Put a run into ArviZ's container."""
+    groups = {
+        "/": xr.Dataset(attrs=describe(spec, "run") | _verdict(outcome)),
+        **{
+            name: _dataset(draws, ("chain", "draw"), spec, outcome)
+            for name in ("posterior", "prior", "log_likelihood")
+            if (draws := getattr(outcome, name))
+        },
+        "sample_stats": _dataset(
+            {"log_marginal_likelihood": outcome.run_log_evidences}, ("chain",), spec, outcome
+        ),
+        "observed_data": _measured(spec).merge(_dataset(outcome.observed, (), spec, outcome)),
     }
-    with replacing(path) as draft:
+    return container(xr.DataTree.from_dict(groups))
+
+
+def save(result: Result, path: str | os.PathLike, force: bool = False) -> None:
+    """Write a result or a scan, whole or not at all. Only `force` replaces another file."""
+    file, attrs = Path(path).expanduser(), read_attrs(result)
+    if not force and os.path.lexists(file):
+        raise InputError(f"{file} exists. Choose another path, or add force=True to replace it.")
+    is_tree = isinstance(result, xr.Dataset | xr.DataTree)
+    tree = result.copy() if is_tree else xr.DataTree.from_dict(dict(result.items()))
+    tree.attrs = {key: value for key, value in attrs.items() if key != "path"}
+    with replacing(file) as draft:
         try:
-            with netCDF4.Dataset(draft, "w") as root:
-                root.setncatts(provenance | _versions())
-                yield root
+            tree.to_netcdf(draft, engine="netcdf4")
         except PermissionError:
             # The folder has just taken a file, and NetCDF has no other word for HDF5's failures.
             reason = "the disk is full, or it has no locks and needs HDF5_USE_FILE_LOCKING=FALSE"
@@ -62,27 +62,20 @@ def created(path: Path, kind: str) -> Iterator[netCDF4.Dataset]:
             raise OSError(errno.ENOSPC, f"the disk or quota is probably full ({error})") from None
 
 
-def put(group: netCDF4.Dataset, name: str, values: NDArray, dims: tuple[str, ...]) -> Any:
-    """Store an array, with any dimension and coordinate that the group still lacks."""
-    for dim, size in zip(dims, values.shape, strict=True):
-        if dim not in group.dimensions:
-            group.createDimension(dim, size)
-            if dim != name:
-                put(group, dim, np.asarray(COORDS.get(dim, np.arange(size))), (dim,))
-    kind: Any = {"U": str, "O": str, "b": "i1"}.get(values.dtype.kind, values.dtype)
-    variable = group.createVariable(name, kind, dims, fill_value=False)
-    variable[...] = values
-    return variable
-
-
 @cache
 def _versions() -> dict[str, str]:
     return {f"{name}_version": version(name) for name in PACKAGES}
 
 
-def describe(spec: Spec) -> dict[str, Any]:
-    """Give the root attributes that say what was computed."""
+def describe(spec: Spec, kind: str) -> dict[str, Any]:
+    """Give the root attributes that say what was computed, and by what."""
     attrs = {
+        "format_version": FORMAT_VERSION,
+        "kind": kind,
+        "created_at": datetime.now(UTC).isoformat(),
+        "code_hash": code_digest(),
+        "u1pymc_version": __version__,
+        **_versions(),
         "run_hash": run_key(spec),
         "model": spec.model.name,
         "label": spec.model.label,
@@ -115,21 +108,24 @@ def _verdict(outcome: Outcome) -> dict[str, Any]:
     return attrs
 
 
-def _put_draws(
-    group: netCDF4.Dataset, draws: Mapping[str, NDArray], dims: Mapping[str, Sequence[str]]
-) -> None:
-    for name, values in draws.items():
-        variable = put(group, name, np.asarray(values), ("chain", "draw", *dims.get(name, ())))
-        if name in OBSERVABLES and OBSERVABLES[name].unit:
-            variable.units = OBSERVABLES[name].unit
+def _dataset(
+    arrays: Mapping[str, Any], leading: tuple[str, ...], spec: Spec, outcome: Outcome
+) -> xr.Dataset:
+    variables, observables = {}, spec.model.theory.observables
+    for name, x in arrays.items():
+        # The log likelihood of a multivariate observation lacks its last dimension.
+        own = [*outcome.dims.get(name, ()), *[None] * x.ndim][: x.ndim - len(leading)]
+        dims = *leading, *(dim or f"{name}_dim_{k}" for k, dim in enumerate(own))
+        unit = name in observables and observables[name].unit
+        variables[name] = xr.Variable(dims, x, {"units": unit} if unit else {})
+    sizes = {dim: size for x in variables.values() for dim, size in x.sizes.items()}
+    coords = {dim: list(outcome.coords.get(dim) or range(size)) for dim, size in sizes.items()}
+    return xr.Dataset(variables, coords)
 
 
-def _put_data(group: netCDF4.Dataset, spec: Spec) -> None:
-    put(group, "ordering", np.array(spec.orderings), ("ordering",))
-    by_ordering = [spec.data.likelihoods[ordering].curves for ordering in spec.orderings]
-    for name in dict.fromkeys(name for curves in by_ordering for name in curves):
-        best, minus, plus = (
-            np.array([getattr(curves.get(name), part, np.nan) for curves in by_ordering], float)
-            for part in ("best", "minus", "plus")
-        )
-        put(group, name, best, ("ordering",)).setncatts({"minus": minus, "plus": plus})
+def _measured(spec: Spec) -> xr.Dataset:
+    sides, variables = [spec.data.likelihoods[x].curves for x in spec.orderings], {}
+    for name in sides[0]:
+        best, minus, plus = np.array([(x[name].best, x[name].minus, x[name].plus) for x in sides]).T
+        variables[name] = "ordering", best, {"minus": minus, "plus": plus}
+    return xr.Dataset(variables, {"ordering": list(spec.orderings)})

@@ -14,7 +14,8 @@ from u1pymc.config.schema import MAX_CHARGE
 from u1pymc.errors import InputError
 from u1pymc.inputs.fields import number
 from u1pymc.inputs.files import MB, read_text
-from u1pymc.spec import FIELDS, Model
+from u1pymc.theory.catalogue import FIELDS
+from u1pymc.theory.model import Model
 
 MAX_BYTES = 20 * MB
 _HEADING = re.compile(rf"({'|'.join(FIELDS)})s?(?:charges?)?(\d*)")
@@ -35,10 +36,10 @@ def read_list(path: Path, model: Model) -> dict[str, NDArray[np.float64]]:
         raise InputError(f"{path} is not usable CSV: {error}. Check its quotes.") from None
     if not table:
         raise InputError(f"{path} has no rows below its headings. Add one for each assignment.")
-    if "neutrino" in columns and model.mechanism == "weinberg":
+    for field in columns.keys() - model.charges:
         raise InputError(
-            f"{path} has neutrino charges, which the Weinberg operator does not use. "
-            "Remove them, or set model.mechanism to seesaw or dirac."
+            f"{path} has {field} charges, which model.mechanism={model.mechanism} does not use. "
+            "Remove them, or choose another mechanism."
         )
     return dict(zip(columns, np.array(table).swapaxes(0, 1), strict=True))
 

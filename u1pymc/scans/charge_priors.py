@@ -12,9 +12,9 @@ from u1pymc.config.models import charge_prior
 from u1pymc.config.overrides import setting
 from u1pymc.errors import InputError
 from u1pymc.inputs.fields import explain
-from u1pymc.results.identity import CHARGE_KEYS
 from u1pymc.scans.reading import space_of
-from u1pymc.spec import FIELDS, ChargePrior
+from u1pymc.spec import CHARGE_KEYS
+from u1pymc.theory.priors import ChargePrior
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -28,7 +28,11 @@ def choose(scan: "xr.Dataset", overrides: Sequence[str]) -> dict[str, ChargePrio
     """Give the prior of each field that was scanned, or left out because it cancels."""
     config = json.loads(scan.attrs["config"])
     space, given = space_of(scan), config["model"]["charges"]
-    free = [f for f in FIELDS if f in space.fields or _cancels(f, given[f], space.mechanism)]
+    free = [
+        f
+        for f in space.theory.fields
+        if f in space.fields or (f in space.theory.cancelling and given[f] in schema.FREE)
+    ]
     for line in overrides:
         item = setting(line)
         *parents, last = item.key.split(".")
@@ -54,7 +58,3 @@ def describe(prior: ChargePrior) -> str:
     geometric = prior.kind == "geometric"
     law = f"with λ = {prior.mean:g}" if geometric else f"from {prior.n_min} to {prior.n_max}"
     return f"{prior.kind} {law}" + (", without (0,0,0)" if prior.nonzero else "")
-
-
-def _cancels(field: str, charges: object, mechanism: str) -> bool:
-    return field == "neutrino" and charges in schema.FREE and mechanism == "seesaw"

@@ -12,9 +12,8 @@ import numpy as np
 
 from u1pymc.config.models import check_heavy
 from u1pymc.errors import InputError
-from u1pymc.model import slots
-from u1pymc.model.fused import Fused
-from u1pymc.model.solving import solve
+from u1pymc.model.integrand import Integrand
+from u1pymc.model.parts import branches
 from u1pymc.scans.passes import COARSE, FINE, Finding, mixture
 from u1pymc.scans.problem import Problem
 from u1pymc.scans.space import fixed_model
@@ -22,6 +21,8 @@ from u1pymc.scans.textures import STEPS
 from u1pymc.smc.estimates import Estimate
 from u1pymc.smc.evidence import Report
 from u1pymc.smc.settings import Sampler
+from u1pymc.smc.solving import solve
+from u1pymc.theory.catalogue import EPSILON
 
 FEWEST_RUNS, FEWEST_PARTICLES = 8, 64
 MOST_SHORTFALL = 1.5
@@ -53,9 +54,9 @@ def measure(
     key = (level, *(round(charge * STEPS) % 2**32 for charge in charges.flat))
     try:
         check_heavy(model)
-    except InputError:
-        return Finding(math.nan, math.nan, unconverged="M_R is singular, so there is no see-saw")
-    solution = solve(spec, key, report)
+    except InputError as error:
+        return Finding(math.nan, math.nan, unconverged=str(error).rstrip("."))
+    solution = solve(branches(spec), spec.sampler, spec.seed, key, report)
     if solution.unreached and not solution.integrals:
         return Finding(math.nan, math.nan, unconverged=solution.unconverged)
     if not solution.integrals:
@@ -111,9 +112,9 @@ def _widened(error: float, effort: Effort) -> float:
     return math.hypot(error, min(4 * error**2, MOST_SHORTFALL), effort.floor)
 
 
-def _epsilon(parts: Sequence[tuple[Fused, Estimate]]) -> tuple[float, float]:
+def _epsilon(parts: Sequence[tuple[Integrand, Estimate]]) -> tuple[float, float]:
     """Give ε's posterior mean and standard deviation, with each run weighted by its Z."""
-    draws = [np.exp(fused.read(x.particles, slots.LOG_EPSILON)[0]) for fused, x in parts]
+    draws = [way.read(x.particles, EPSILON.name)[0] for way, x in parts]
     means = np.concatenate([x.mean(axis=1) for x in draws])
     variances = np.concatenate([x.var(axis=1) for x in draws])
     log_z = np.concatenate([x.run_log_z for _, x in parts])

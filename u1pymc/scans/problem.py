@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,12 @@ from u1pymc.digests import source_digest
 from u1pymc.errors import InputError
 from u1pymc.results import identity
 from u1pymc.results.claims import Claim
-from u1pymc.results.identity import CHARGE_KEYS, Value, assignments, run_key, settings
+from u1pymc.results.identity import Value, assignments, run_key, settings
 from u1pymc.results.text import slug
 from u1pymc.running import output_path
 from u1pymc.scans.space import Space, enumerate_charges, fixed_model, survey
 from u1pymc.scans.textures import Charges
-from u1pymc.spec import Spec
+from u1pymc.spec import CHARGE_KEYS, Spec
 
 MOST = 2_000_000
 MOST_PER_SHARD = 100_000
@@ -75,7 +75,7 @@ def pose(spec: Spec, shards: int) -> Problem:
     first = replace(spec, model=fixed_model(spec.model, charges[0], space.rule))
     digest = hashlib.sha256(charges.astype("<f8").tobytes()).hexdigest()
     code = source_digest(*SOURCES)
-    content = run_key(first), asdict(space), digest, code
+    content = run_key(first), space.as_stored(), digest, code
     key = hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
     own = {k: v for k, v in settings(spec).items() if k.split(".")[-1] not in CHARGE_KEYS}
     own |= {"model": spec.model.name, "data": spec.data.name, "data_hash": spec.data.digest[:8]}

@@ -10,7 +10,7 @@ from u1pymc.results.identity import CHARGE_KEYS, Value
 from u1pymc.results.reading import Source
 from u1pymc.scans.reading import read_scan
 from u1pymc.scans.summing import triples
-from u1pymc.spec import FIELDS
+from u1pymc.theory.catalogue import FIELDS
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,7 @@ from u1pymc.results.reading import Source, is_path, load, read_attrs
 from u1pymc.scans.passes import Finding
 from u1pymc.scans.space import Space
 from u1pymc.scans.textures import Charges
-from u1pymc.spec import FIELDS
+from u1pymc.theory.catalogue import FIELDS, theory_of
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -23,7 +23,8 @@ def read_scan(source: Source) -> "xr.Dataset":
     if attrs["kind"] != "scan":
         raise InputError(f"{name} holds a single run, not a scan. Give a file that scan wrote.")
     scan = load(source) if is_path(source) else source
-    needed = ("space", "config", "singlet_charges", "doublet_charges", "pass", *Finding._fields)
+    needed = ["space", "config", "pass", *Finding._fields]
+    needed += [x.charges for x in space_of(scan).theory.fields.values()] if "space" in attrs else []
     if missing := [key for key in needed if key not in scan and key not in attrs]:
         raise InputError(f"{name} is a damaged scan, with no {missing[0]}. Run it again.")
     return scan
@@ -31,10 +32,12 @@ def read_scan(source: Source) -> "xr.Dataset":
 
 def space_of(scan: "xr.Dataset") -> Space:
     """Give what a scan covers."""
-    return Space(**json.loads(scan.attrs["space"]))
+    stored = json.loads(scan.attrs["space"])
+    fields = [name for name, field in FIELDS.items() if field.charges in scan]
+    return Space(theory_of(fields, stored.pop("mechanism")), **stored)
 
 
 def charges_of(scan: "xr.Dataset") -> Charges:
-    """Give the charges of all three fields."""
-    absent = np.zeros(scan.singlet_charges.shape)
-    return np.stack([scan.get(f"{field}_charges", absent) for field in FIELDS], axis=1, dtype=float)
+    """Give the charges of every field."""
+    fields = space_of(scan).theory.fields.values()
+    return np.stack([scan[field.charges] for field in fields], axis=1, dtype=float)

@@ -37,7 +37,7 @@ def report(
     about = {
         "label": qualified(scan.label, model_changes(changes)),
         "data_label": data_label(scan.attrs["data"], changes),
-        "mechanism": space_of(scan).mechanism,
+        "mechanism": space_of(scan).theory.mechanism,
         "ordering": scan.attrs["ordering"],
         "changes": assignments(changes),
     }

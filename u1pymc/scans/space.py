@@ -4,23 +4,25 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.config.models import check_size
 from u1pymc.errors import InputError
-from u1pymc.physics.charges import effective
 from u1pymc.scans.charge_lists import read_list
-from u1pymc.scans.textures import Charges, fingerprints, has_negative, signed_powers
-from u1pymc.spec import FIELDS, Model, Spec
+from u1pymc.scans.textures import Charges, all_powers, fingerprints, has_negative
+from u1pymc.spec import Spec
+from u1pymc.theory.model import Model, effective
+from u1pymc.theory.types import Theory
 
 
 @dataclass(frozen=True)
 class Space:
     """Which fields vary, over what range, and what makes two assignments the same."""
 
-    mechanism: str
+    theory: Theory
     rule: str | None
     """For negative powers."""
     fields: Sequence[str]
@@ -28,6 +30,15 @@ class Space:
     """The fields that are `free_nonzero`."""
     span: Sequence[int] | None
     """The smallest and largest charge, or None for a user's list."""
+
+    def as_stored(self) -> dict[str, Any]:
+        """Give plain values for the file, whose variables say which fields there are."""
+        own = {key: value for key, value in vars(self).items() if key != "theory"}
+        return {"mechanism": self.theory.mechanism, **own}
+
+    def column(self, field: str) -> int:
+        """Give a field's place along the second axis of charges."""
+        return list(self.theory.fields).index(field)
 
     def pairs(self, field: str) -> NDArray[np.float64]:
         """List a field's charges (n1, n2, 0), with n1 ≥ n2 in the span."""
@@ -38,7 +49,10 @@ class Space:
 
     def grid(self, fixed: NDArray[np.float64]) -> Charges:
         """List every combination in the span. Other fields keep their row of `fixed`."""
-        each = [self.pairs(f) if f in self.fields else fixed[[k]] for k, f in enumerate(FIELDS)]
+        each = [
+            self.pairs(f) if f in self.fields else fixed[[k]]
+            for k, f in enumerate(self.theory.fields)
+        ]
         places = np.indices([len(options) for options in each]).reshape(len(each), -1)
         return np.stack([options[at] for options, at in zip(each, places, strict=True)], axis=1)
 
@@ -53,7 +67,7 @@ class Space:
         """List the assignments (n1, n2, 0) that the kept ones stand for, and the row of each."""
         charges = self.grid(kept[0]) if self.span else self._respelt(kept)
         if self.rule is None:
-            charges = charges[~has_negative(charges, self.mechanism)]
+            charges = charges[~has_negative(charges, self.theory)]
         known, wanted = self._prints(kept), self._prints(charges)
         order = known.argsort()
         rows = order[known.searchsorted(wanted, sorter=order) % len(known)]
@@ -61,11 +75,11 @@ class Space:
         return charges[found], rows[found]
 
     def _prints(self, charges: Charges) -> NDArray[np.int64]:
-        return fingerprints(charges, self.mechanism, self.rule)
+        return fingerprints(charges, self.theory, self.rule)
 
     def _respelt(self, kept: Charges) -> Charges:
         """Shift each varying field so that one charge is zero, in every way and with both signs."""
-        columns = [FIELDS.index(field) for field in self.fields]
+        columns = list(map(self.column, self.fields))
         spellings = []
         for sign, *zeros in product((1, -1), *[range(3)] * len(columns)):
             charges = kept.copy()
@@ -82,12 +96,10 @@ def survey(spec: Spec) -> tuple[Space, Mapping[str, NDArray[np.float64]], int]:
     model, scan = spec.model, spec.scan
     listed = read_list(scan.file, model) if scan.file else {}
     rule = spec.config["model"]["negative_powers"] if listed else model.negative_powers
-    fields = [f for f in FIELDS if f in (listed or model.free)]
-    heavy_cancel = model.mechanism == "seesaw" and rule is None
-    if heavy_cancel and not listed:
-        fields = [field for field in fields if field != "neutrino"]
+    cancelled = model.theory.cancelling if rule is None else set()
+    fields = [f for f in model.charges if f in (listed or model.free.keys() - cancelled)]
     for field in model.free:
-        if field not in fields and not (field == "neutrino" and heavy_cancel):
+        if field not in (*fields, *cancelled):
             raise InputError(
                 f"{scan.file} has no {field} charges, which are free in model={model.name}. "
                 f"Add their columns, or fix them with model.charges.{field}=[a,b,c]."
@@ -100,7 +112,7 @@ def survey(spec: Spec) -> tuple[Space, Mapping[str, NDArray[np.float64]], int]:
         )
     nonzero = [field for field, prior in model.free.items() if prior.nonzero]
     span = None if listed else (scan.n_min, scan.n_max)
-    space = Space(model.mechanism, rule, fields, nonzero, span)
+    space = Space(model.theory, rule, fields, nonzero, span)
     size = len(listed[fields[0]]) if listed else math.prod(len(space.pairs(f)) for f in fields)
     if not size:
         raise InputError(f"scan.n_max={scan.n_max} leaves no {nonzero[0]} charges. Raise it.")
@@ -110,11 +122,11 @@ def survey(spec: Spec) -> tuple[Space, Mapping[str, NDArray[np.float64]], int]:
 def enumerate_charges(spec: Spec, space: Space, listed: Mapping[str, NDArray]) -> Charges:
     """List the physically distinct assignments, and refuse any that no run would take."""
     if listed:
-        columns = np.broadcast_arrays(*(listed.get(f, spec.model.fixed[f]) for f in FIELDS))
+        columns = np.broadcast_arrays(*(listed.get(f, x) for f, x in spec.model.fixed.items()))
         charges = np.stack(columns, axis=1, dtype=float)
     else:
-        charges = space.grid(np.array([spec.model.fixed[f] for f in FIELDS], dtype=float))
-    negative = np.flatnonzero(has_negative(charges, space.mechanism))
+        charges = space.grid(np.array(list(spec.model.fixed.values()), dtype=float))
+    negative = np.flatnonzero(has_negative(charges, space.theory))
     if space.rule is None and len(negative):
         raise InputError(
             f"model.negative_powers is needed, since assignment {negative[0] + 1} of "
@@ -122,7 +134,7 @@ def enumerate_charges(spec: Spec, space: Space, listed: Mapping[str, NDArray]) -
             "Set it to conjugate (ε^|n|) or zero (a holomorphic zero)."
         )
     charges = space.distinct(charges)
-    sizes = effective(signed_powers(charges, space.mechanism), space.rule)
+    sizes = effective(all_powers(charges, space.theory), space.rule)
     largest = np.nan_to_num(sizes, copy=False, posinf=0).max(axis=(1, 2, 3)).argmax()
     check_size(fixed_model(spec.model, charges[largest], space.rule), spec.prior)
     return charges
@@ -130,7 +142,6 @@ def enumerate_charges(spec: Spec, space: Space, listed: Mapping[str, NDArray]) -
 
 def fixed_model(model: Model, assignment: NDArray[np.float64], rule: str | None) -> Model:
     """Give the model with one assignment's charges, as a single run would have it."""
-    singlet, doublet, neutrino = map(tuple, assignment.tolist())
-    needed = rule if has_negative(assignment[None], model.mechanism)[0] else None
-    charges = {"singlet": singlet, "doublet": doublet, "neutrino": neutrino}
-    return replace(model, **charges, negative_powers=needed)  # type: ignore[arg-type]
+    charges = dict(zip(model.charges, map(tuple, assignment.tolist()), strict=True))
+    needed: Any = rule if has_negative(assignment[None], model.theory)[0] else None
+    return replace(model, charges=charges, negative_powers=needed)

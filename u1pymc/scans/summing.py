@@ -14,7 +14,7 @@ from u1pymc.scans.charge_priors import Choice, Probability, choose, describe
 from u1pymc.scans.passes import mixture
 from u1pymc.scans.reading import charges_of, read_scan, space_of
 from u1pymc.scans.textures import Charges
-from u1pymc.spec import FIELDS, ChargePrior
+from u1pymc.theory.priors import ChargePrior
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -64,7 +64,9 @@ def total(source: Source, prior: Choice = ()) -> Total:
     cancelled = [_cancelled_mass(p) for f, p in priors.items() if f not in space.fields]
     mass = np.full(len(rows), math.prod(cancelled))
     for field in space.fields:
-        mass = mass * _masses(functions.get(field, priors[field].probability), field, charges)
+        mass = mass * _masses(
+            functions.get(field, priors[field].probability), field, charges[:, space.column(field)]
+        )
     kept = (mass > 0) & ~np.isnan(scan.log_evidence.values[rows])
     charges, rows, mass = charges[kept], rows[kept], mass[kept]
     if mass.sum() > 1 + 1e-6:
@@ -78,7 +80,7 @@ def total(source: Source, prior: Choice = ()) -> Total:
     errors = np.nan_to_num(scan.log_evidence_error.values)
     variance = float(((shares * errors) ** 2).sum())
     spread = np.sqrt(np.maximum(variance + (errors**2 * (1 - 2 * shares))[rows], 0))
-    columns = {f"{f}_charges": triples(charges[:, FIELDS.index(f)]) for f in space.fields}
+    columns = {f"{f}_charges": triples(charges[:, space.column(f)]) for f in space.fields}
     posterior = pd.DataFrame(columns).assign(
         prior=mass, probability=probability, probability_error=probability * spread, assignment=rows
     )
@@ -102,7 +104,7 @@ def triples(charges: NDArray) -> list[tuple[float, ...]]:
 
 
 def _masses(probability: Probability, field: str, charges: Charges) -> NDArray[np.float64]:
-    n1, n2, _ = charges[:, FIELDS.index(field)].T
+    n1, n2, _ = charges.T
     mass = np.broadcast_to(np.asarray(probability(n1, n2), dtype=float), n1.shape)
     if not (mass >= 0).all():
         raise InputError(f"The {field} prior gave {mass.min()}. Give probabilities from 0 to 1.")

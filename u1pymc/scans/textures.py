@@ -1,6 +1,6 @@
 """When two assignments are the same model.
 
-Charges have the shape (assignment, field, generation), with the fields in the order of `FIELDS`.
+Charges have the shape (assignment, field, generation), with the fields in their theory's order.
 """
 
 from functools import cache
@@ -9,8 +9,8 @@ from itertools import permutations, product
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.physics.charges import MATRICES, effective, powers
-from u1pymc.spec import FIELDS
+from u1pymc.theory.model import effective, signed_powers
+from u1pymc.theory.types import Theory
 
 Charges = NDArray[np.float64]
 STEPS = 720_720
@@ -19,51 +19,49 @@ _ZERO = 10_007.0
 _BATCH = 4096
 
 
-def signed_powers(charges: Charges, mechanism: str) -> NDArray[np.float64]:
+def all_powers(charges: Charges, theory: Theory) -> NDArray[np.float64]:
     """Give each assignment's powers of ε, with shape (assignment, matrix, row, column)."""
-    matrices = powers(dict(zip(FIELDS, charges.swapaxes(0, 1), strict=True)), mechanism)
-    return np.stack(list(matrices.values()), axis=1)
+    named = dict(zip(theory.fields, charges.swapaxes(0, 1), strict=True))
+    return np.stack([signed_powers(coupling, named) for coupling in theory.couplings], axis=1)
 
 
-def has_negative(charges: Charges, mechanism: str) -> NDArray[np.bool_]:
+def has_negative(charges: Charges, theory: Theory) -> NDArray[np.bool_]:
     """Say which assignments have a negative power."""
-    least = dict(zip(FIELDS, charges.min(axis=2).T, strict=True))
-    return np.any([least[a] + least[b] < 0 for a, b in MATRICES[mechanism].values()], axis=0)
+    return (all_powers(charges.min(axis=2, keepdims=True), theory) < 0).any(axis=(1, 2, 3))
 
 
-def fingerprints(charges: Charges, mechanism: str, rule: str | None) -> NDArray[np.int64]:
+def fingerprints(charges: Charges, theory: Theory, rule: str | None) -> NDArray[np.int64]:
     """Give a number that two assignments share if they have the same textures.
 
     It is a hash of the powers of ε, whatever the order of the generations and the overall size of
     each matrix. So it sees through shifts, and under the rule `conjugate` through signs.
     """
     batches = np.split(charges, range(_BATCH, len(charges), _BATCH))
-    weights = _weights(mechanism)
-    return np.concatenate([(_sizes(b, mechanism, rule) @ weights).min(axis=1) for b in batches])
+    weights = _weights(theory)
+    return np.concatenate([(_sizes(b, theory, rule) @ weights).min(axis=1) for b in batches])
 
 
-def _sizes(charges: Charges, mechanism: str, rule: str | None) -> NDArray[np.int64]:
-    sizes = np.minimum(effective(signed_powers(charges, mechanism), rule), _ZERO)
-    if mechanism == "seesaw":
-        _cancel_heavy(sizes)
+def _sizes(charges: Charges, theory: Theory, rule: str | None) -> NDArray[np.int64]:
+    sizes = np.minimum(effective(all_powers(charges, theory), rule), _ZERO)
+    for sector in (sector for sector in theory.sectors if sector.cancelling):
+        _cancel_heavy(sizes[:, theory.couplings.index(sector.couplings[0]) :][:, :2])
     least = sizes.min(axis=(2, 3), keepdims=True)
     steps = np.rint(STEPS * np.where(sizes < _ZERO, sizes - least, _ZERO))
-    return steps.astype(np.int64).reshape(len(charges), 9 * len(MATRICES[mechanism]))
+    return steps.astype(np.int64).reshape(len(charges), 9 * len(theory.couplings))
 
 
 def _cancel_heavy(sizes: NDArray[np.float64]) -> None:
-    """Take out of Y_D and M_R the factor of each heavy neutrino, which the see-saw cancels."""
-    own = np.einsum("nii->ni", sizes[:, 2])[:, None, :] / 2
-    whole = (sizes[:, 1:] < _ZERO).all(axis=(1, 2, 3))
-    sizes[whole, 1] -= own[whole]
-    sizes[whole, 2] -= own[whole] + own[whole].swapaxes(1, 2)
+    """Take out of Y_D and M_R the factor of each heavy state, which the see-saw cancels."""
+    own = np.einsum("nii->ni", sizes[:, 1])[:, None, :] / 2
+    whole = (sizes < _ZERO).all(axis=(1, 2, 3))
+    sizes[whole, 0] -= own[whole]
+    sizes[whole, 1] -= own[whole] + own[whole].swapaxes(1, 2)
 
 
 @cache
-def _weights(mechanism: str) -> NDArray[np.int64]:
+def _weights(theory: Theory) -> NDArray[np.int64]:
     """Give a random weight for each entry, in one column for each order of the generations."""
-    sides = list(MATRICES[mechanism].values())
-    fields = [field for field in FIELDS if any(field in pair for pair in sides)]
+    sides, fields = [(x.rows.name, x.columns.name) for x in theory.couplings], theory.fields
     weights = np.random.default_rng(0).integers(2**63, size=(len(sides), 3, 3))
     columns = []
     for orders in product(permutations(range(3)), repeat=len(fields)):

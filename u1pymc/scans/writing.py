@@ -2,32 +2,35 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
+import xarray as xr
 from numpy.typing import NDArray
 
-from u1pymc.results.writing import created, describe, put
+from u1pymc.results.writing import describe, save
 from u1pymc.scans.passes import PASSES, Finding
 from u1pymc.scans.problem import Problem
-from u1pymc.spec import FIELDS
 
 
 def write(path: Path, problem: Problem, findings: Sequence[Finding], levels: NDArray) -> None:
     """Write each assignment's finding, and the pass that it comes from."""
+    space, variables = problem.space, {}
+    for field, charges in zip(
+        space.theory.fields.values(), problem.charges.swapaxes(0, 1), strict=True
+    ):
+        whole = charges.astype(int) if (charges % 1 == 0).all() else charges
+        variables[field.charges] = ("assignment", "generation"), whole
     columns = {
         name: np.array(values, dtype=object if isinstance(values[0], str) else float)
         for name, values in zip(Finding._fields, zip(*findings, strict=True), strict=True)
     }
-    columns["converged"] = columns["unconverged"] == ""
+    columns["converged"] = (columns["unconverged"] == "").astype("i1")
     columns["pass"] = np.array(PASSES, dtype=object)[levels]
-    own = {"settings": json.dumps(problem.settings), "space": json.dumps(asdict(problem.space))}
-    with created(path, "scan") as root:
-        root.setncatts(describe(problem.spec) | own | {"run_hash": problem.key})
-        for field, charges in zip(FIELDS, problem.charges.swapaxes(0, 1), strict=True):
-            if field != "neutrino" or problem.space.mechanism != "weinberg":
-                whole = charges.astype(int) if (charges % 1 == 0).all() else charges
-                put(root, f"{field}_charges", whole, ("assignment", "generation"))
-        for name, values in columns.items():
-            put(root, name, values, ("assignment",))
+    own = {"settings": json.dumps(problem.settings), "space": json.dumps(space.as_stored())}
+    scan = xr.Dataset(
+        variables | {name: ("assignment", values) for name, values in columns.items()},
+        {"assignment": np.arange(len(findings)), "generation": [1, 2, 3]},
+        describe(problem.spec, "scan") | own | {"run_hash": problem.key},
+    )
+    save(scan, path, force=True)

@@ -1,7 +1,8 @@
 """The variables and terms of a PyMC model that no compiled target covers, read off its graph."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,13 @@ import pymc as pm
 import pytensor.tensor as pt
 from numpy.typing import NDArray
 from pymc.distributions.transforms import circular
-from pytensor.graph import graph_replace
+from pytensor.graph import ancestors, graph_replace
 from pytensor.tensor import TensorVariable
 
 from u1pymc.errors import InputError
 from u1pymc.smc.batch import batched, draw_prior, to_value
+
+_PRIOR_DRAWS = 2000
 
 
 class Additions:
@@ -34,11 +37,50 @@ class Additions:
         self.free, self.sizes = list(self.shapes), [math.prod(x) for x in self.shapes.values()]
         self.discrete = np.repeat([rv.dtype[0] != "f" for rv in self.free], self.sizes).astype(bool)
         self.inputs = [model.rvs_to_values[rv] for rv in (*self.given, *self.free)]
-        if self:
-            self._densities = batched(self.inputs, self._log_densities())
 
-    def __bool__(self) -> bool:
-        return bool(self.free or self.terms or not self.given)
+    @cached_property
+    def are_inert(self) -> bool:
+        """Whether they only multiply the evidence by a number, so that they need no sampling."""
+        blockers = self.model.observed_RVs
+        sources = [x for term in self.terms for x in (term.owner.inputs if term.owner else ())]
+        if set(ancestors(sources, blockers)).intersection(self.model.free_RVs):
+            return False
+        return not self.free or bool(np.isfinite(self.draws[1]).all())
+
+    @cached_property
+    def draws(self) -> tuple[list[NDArray], NDArray[np.float64]]:
+        """Draws from the prior, of the known values too."""
+        rng = np.random.default_rng(0)
+        known = self._draw(self.given, None, _PRIOR_DRAWS, rng)
+        return known, self.draw(known, _PRIOR_DRAWS, rng)
+
+    def known(self, draws: Mapping[str, NDArray]) -> list[NDArray]:
+        """Put the covered free variables on the scale of their value variables."""
+        return self._to_values(*(draws[rv.name] for rv in self.given))
+
+    def natural(self, known: Sequence[NDArray], columns: NDArray[np.float64]) -> dict[str, NDArray]:
+        """Give the added free variables by name, on their own scale."""
+        values = self._from_values(*self.arguments(known, columns))
+        return {rv.name: x for rv, x in zip(self.free, values, strict=True)}
+
+    @cached_property
+    def _to_values(self) -> Callable[..., list[NDArray]]:
+        return batched(self.given, [to_value(self.model, rv, rv) for rv in self.given])
+
+    @cached_property
+    def _from_values(self) -> Callable[..., list[NDArray]]:
+        return batched(self.inputs, self.model.replace_rvs_by_values(self.free))
+
+    @cached_property
+    def _densities(self) -> Callable[..., list[NDArray]]:
+        try:
+            return batched(self.inputs, self._log_densities())
+        except NotImplementedError:
+            names = ", ".join(str(x.name) for x in self.terms)
+            raise InputError(
+                f"PyMC has no density for one of {names}. Observe a random variable, such as a "
+                "Normal about the quantity, and not the quantity itself."
+            ) from None
 
     def arguments(self, known: Sequence[NDArray], columns: NDArray[np.float64]) -> list[NDArray]:
         """Give a value for each of `inputs`."""
@@ -68,11 +110,6 @@ class Additions:
         # Rounding puts some draws of a sharply peaked prior on its very edge.
         finite = np.where(np.isfinite(columns), columns, 0)
         return np.clip(columns, finite.min(axis=0), finite.max(axis=0))
-
-    def draw_all(self, count: int, rng: np.random.Generator) -> tuple[list[NDArray], NDArray]:
-        """Draw the known values too."""
-        known = self._draw(self.given, None, count, rng)
-        return known, self.draw(known, count, rng)
 
     def _draw(
         self, free: Sequence[TensorVariable], given: Any, count: int, rng: np.random.Generator

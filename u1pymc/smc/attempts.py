@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from u1pymc.smc.estimates import Estimate, add
 from u1pymc.smc.parts import W
 from u1pymc.smc.population import PATIENCE, Population
-from u1pymc.smc.routes import EASE_AT, Route, find_routes, whole_batches
+from u1pymc.smc.routes import HARDEN_AT, Route, find_routes, whole_batches
 from u1pymc.smc.target import Target
 from u1pymc.smc.tempering import resample
 
@@ -28,7 +28,7 @@ class Stratum:
     floor: float
     """The log Z at which its pilots give up."""
     patience: float = PATIENCE
-    options: Sequence[float] = EASE_AT
+    options: Sequence[float] = HARDEN_AT
     routes: Sequence[Route] = ()
     runs: list[Population] = field(default_factory=list)
     spent: int = 0
@@ -49,9 +49,9 @@ class Stratum:
             for k, rng in enumerate(map(np.random.default_rng, seed.spawn(runs)))
         ]
 
-    def estimate(self, ease_at: float | None = None) -> Estimate:
+    def estimate(self, harden_at: float | None = None) -> Estimate:
         """Pool the latest round, or its runs along one route."""
-        runs = [run for run in self.runs if ease_at in (None, run.route.target.ease_at)]
+        runs = [run for run in self.runs if harden_at in (None, run.route.target.harden_at)]
         log_z = np.array([run.log_z for run in runs]) + self.log_share
         return Estimate(log_z, moves=sum(run.moves for run in runs))
 
@@ -61,7 +61,7 @@ class Stratum:
         wider = min(count * math.sqrt(growth), max(count, MOST_PARTICLES / len(self.runs)))
         self.patience *= growth * count / whole_batches(wider)
         if len(routes) > 1:
-            tried = [route.target.ease_at for route in routes]
+            tried = [route.target.harden_at for route in routes]
             low, high = sorted(tried, key=lambda at: self.estimate(at).log_z)
             if self.estimate(low).log_z < self.estimate(high).log_z - 2 * self.estimate(high).error:
                 self.options = (high,)

@@ -66,11 +66,6 @@ def batched(
     return evaluate
 
 
-def named_quantities(model: pm.Model) -> Mapping[str, TensorVariable]:
-    """Give a model's free variables and deterministics."""
-    return {x.name: x for x in (*model.free_RVs, *model.deterministics)}
-
-
 def to_value(model: pm.Model, rv: TensorVariable, x: TensorVariable) -> TensorVariable:
     """Put a free variable on the unconstrained scale of its value variable."""
     transform = model.rvs_to_transforms[rv]
@@ -94,6 +89,8 @@ def draw_prior(
         return _draw_in_turn(model, outputs, count, rng, given)
     stacks = [change_dist_size(rv, count, expand=True) for rv in drawn]
     values = pm.draw(stacks, random_seed=rng, mode=NUMPY) if drawn else []
+    if set(outputs) <= set(drawn):
+        return [values[drawn.index(x)] for x in outputs]
     return batched(drawn, outputs)(*values, count=count)
 
 

@@ -15,7 +15,7 @@ from u1pymc.lanes.numbers import LANES
 from u1pymc.lanes.tables import IMPOSSIBLE
 from u1pymc.smc.target import Block, Target
 
-_NO_STEPS = np.array([-1])
+_END = np.array([-1])
 _LARGEST_BLOCK = 32
 
 Density = Callable[[NDArray], tuple[NDArray, NDArray]]
@@ -25,17 +25,21 @@ Density = Callable[[NDArray], tuple[NDArray, NDArray]]
 def extend(base: Target | None, sizes: Sequence[int], density: Density) -> Target:
     """Add blocks of new latents to a compiled target, and `density` to its own."""
     own_row = base.rows if base else 0
-    blocks = (
-        [replace(b, kept=np.append(b.kept, base.weight_row)) for b in base.blocks] if base else []
-    )
+    # Every listing starts with the one kernel, which runs the rest of it.
+    blocks = [
+        replace(block, order=np.append(0, block.order), kept=np.append(block.kept, base.weight_row))
+        for block in (base.blocks if base else ())
+        if base
+    ]
     rows = own_row + 2
     for size in sizes:
         for latents in np.array_split(rows + np.arange(size), -(-size // _LARGEST_BLOCK)):
-            blocks.append(Block(latents, _NO_STEPS, np.empty(0, dtype=np.int64), correlated=True))
+            blocks.append(Block(latents, np.append(0, _END), _END[:0], correlated=True))
         rows += size
     program = _Program(base, np.concatenate([block.latents for block in blocks]), own_row, density)
     return replace(
-        base or Target(program.address, np.empty(0), 0, 0, _NO_STEPS, ()),
+        base or Target(program.address, np.empty(0), 0, 0, _END, ()),
+        order=np.append(0, base.order if base else _END),
         address=program.address,
         check=program.check,
         rows=rows,
@@ -56,7 +60,7 @@ def _view(address: int, *shape: int) -> NDArray[np.float64]:
 
 
 class _Program:
-    """Behaves, to compiled callers, as a compiled program over many batches."""
+    """Behaves, to compiled callers, as one kernel over many batches."""
 
     def __init__(self, base: Target | None, latents: NDArray, row: int, density: Density) -> None:
         self.base, self.latents, self.row, self.density = base, latents, row, density
@@ -67,23 +71,25 @@ class _Program:
 
     @cached_property
     def _thunk(self) -> Any:
-        return ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 3)(self._evaluate)
+        kind: Any = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)
+        return kind(self._evaluate)
 
     def address(self) -> int:
-        return ctypes.cast(self._thunk, ctypes.c_void_p).value or 0
+        return ctypes.addressof(self._thunk)
 
     def check(self) -> None:
         failure, self.failure = self.failure, None
         if failure:
             raise failure
 
-    def _evaluate(self, order: int, address: int, sizes: int) -> None:
+    def _evaluate(self, order: int, address: int, sizes: int) -> int:
         # Nothing can be raised through compiled frames, Ctrl-C included: `check` does it later.
         try:
             if not self.failure:
                 self._fill(order, _view(address, *_view(sizes, 2).astype(int), LANES))
         except BaseException as failure:
             self.failure = failure
+        return _END.ctypes.data
 
     def _fill(self, order: int, work: NDArray[np.float64]) -> None:
         particles = work[:, self.latents].transpose(0, 2, 1).reshape(-1, len(self.latents))

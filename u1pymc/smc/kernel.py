@@ -6,8 +6,10 @@ import numpy as np
 import pymc as pm
 from pymc.smc.kernels import SMC_KERNEL
 
+from u1pymc.errors import InputError
+from u1pymc.smc.batch import batched, to_value
 from u1pymc.smc.population import PATIENCE, Population, follow
-from u1pymc.smc.problem import Problem, refuse_unreached
+from u1pymc.smc.problem import Problem, find_fast_form, refuse_unreached
 from u1pymc.smc.routes import whole_batches
 from u1pymc.smc.settings import Sampler
 from u1pymc.smc.survey import survey
@@ -39,8 +41,13 @@ class BatchedKernel(SMC_KERNEL):
         # The base class would compile the model for one particle at a time.
         model, rng = pm.modelcontext(model), np.random.default_rng(random_seed)
         self.draws, self.patience, self.variables = draws, patience, model.value_vars
-        self.problem, seed = Problem(model, rng), np.random.SeedSequence(rng.integers(2**63))
-        contests = survey(self.problem.parts(), Sampler(particles=2 * draws), seed).contests
+        self.problem = Problem(model, find_fast_form(model), rng)
+        self.to_values = batched(model.free_RVs, [to_value(model, x, x) for x in model.free_RVs])
+        branches, seed = self.problem.branches(), np.random.SeedSequence(rng.integers(2**63))
+        if all(branch.excluded for branch in branches):
+            raise InputError(f"The model is excluded: {branches[0].excluded}.")
+        parts = [part for branch in branches for part in branch.parts]
+        contests = survey(parts, Sampler(particles=2 * draws), seed).contests
         for contest in contests:
             contest.settle_by_pilots()
         attempts = [contest.attempts[0] for contest in contests]
@@ -75,11 +82,11 @@ class BatchedKernel(SMC_KERNEL):
         if self.beta < 1:
             return
         parts = [
-            self.problem.values(way, run.route.target.unsplit(run.particles, self.rng))
+            self.problem.draws(way, run.route.target.unsplit(run.particles, self.rng))
             for (way, *_), run in zip(self.parts, self.runs, strict=True)
         ]
-        columns = dict(zip(self.problem.additions.inputs, zip(*parts, strict=True), strict=True))
-        values = [np.concatenate(columns[variable]) for variable in self.variables]
+        free = self.problem.additions.model.free_RVs
+        values = self.to_values(*(np.concatenate([x[rv.name] for x in parts]) for rv in free))
         chosen = resample(self._log_z().repeat(len(run.particles)), self.draws, self.rng)
         self.tempered_posterior = np.hstack([x[chosen].reshape(self.draws, -1) for x in values])
         self.var_info = {

@@ -29,7 +29,7 @@ def _propose(work: Rows, scratch: Rows, plan: Indices, fit: Constants) -> None:
         scratch[k + SAVED] = work[plan[k + _HEADER]]
     for i in loop(0, size, 2):
         noise = normals(scratch)
-        white[i], white[i + 1] = noise.re, noise.im
+        white[i], white[i + 1] = noise.real, noise.imag
     # Each particle takes its own step size, as tight and loose corners coexist in a population.
     jitter, threshold = uniforms(scratch)
     step = minimum(fit[0] * (0.02 + 3 * jitter * jitter), 1)
@@ -82,12 +82,12 @@ def _advance(
     work: NDArray,
     own_rows: int,
     weight_row: int,
-    ease_row: int,
+    softness_row: int,
     latents: NDArray,
     plans: NDArray,
     fits: NDArray,
     betas: NDArray,
-    eases: NDArray,
+    softness: NDArray,
     seeds: NDArray,
     particles: NDArray,
     parents: NDArray,
@@ -103,15 +103,15 @@ def _advance(
         for n in range(batches * LANES):
             for k in range(len(latents)):
                 work[n // LANES, latents[k], n % LANES] = particles[parents[start + n], k]
-        work[:, ease_row] = eases[0]
+        work[:, softness_row] = softness[0]
         call(program, order.ctypes.data, base, constants.ctypes.data)
         for sweep in range(1, len(betas)):
-            if eases[sweep] == eases[sweep - 1]:
+            if softness[sweep] == softness[sweep - 1]:
                 _gain(gains[start:], betas[sweep] - betas[sweep - 1], work, weight_row)
             else:
                 change = np.zeros(batches * LANES)
                 _gain(change, -betas[sweep - 1], work, weight_row)
-                work[:, ease_row] = eases[sweep]
+                work[:, softness_row] = softness[sweep]
                 call(program, order.ctypes.data, base, constants.ctypes.data)
                 _gain(change, betas[sweep], work, weight_row)
                 for n in range(len(change)):
@@ -150,8 +150,8 @@ def advance(
     batches = len(parents) // LANES if target.check else 1
     rows = target.rows + SAVED + 3 * target.plans.shape[1]
     work = workspace(batches * rows).reshape(batches, rows, LANES)
-    if target.sign:
-        work[:, target.sign_row] = target.sign
+    for row, sign in zip(target.sign_rows, target.signs, strict=False):
+        work[:, row] = sign
     shapes = (len(parents), len(target.latents)), len(parents), len(parents), (len(fits), LANES)
     results = tuple(np.zeros(shape) for shape in shapes)
     _advance(
@@ -161,7 +161,7 @@ def advance(
         work,
         target.rows,
         target.weight_row,
-        target.rows + UNREAD if target.ease_row is None else target.ease_row,
+        target.rows + UNREAD if target.softness_row is None else target.softness_row,
         target.latents,
         target.plans,
         fits,

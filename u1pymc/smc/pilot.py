@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from u1pymc.smc.moves import advance, fit_proposals
 from u1pymc.smc.target import Target
-from u1pymc.smc.tempering import log_mean_exp, next_beta, next_ease, resample
+from u1pymc.smc.tempering import log_mean_exp, next_beta, next_softness, resample
 
 ACCEPTANCE = 0.45
 MEMORY = 0.5
@@ -84,11 +84,13 @@ class _Scout:
 
     def climb(self) -> float:
         """Jump to the next place on the path and resample. Give the power of the stage."""
-        turn = 1.0 if self.target.ease_row is None else self.target.ease_at
+        turn = 1.0 if self.target.softness_row is None else self.target.harden_at
         leg_end = next(end for end in (turn, turn + 1, 2) if end > self.place)
         room, power = leg_end - self.place, 1.0
         if leg_end == turn + 1:
-            rise = next_ease(lambda by: turn * (self._weigh(self.place + by) - self.weights), room)
+            rise = next_softness(
+                lambda by: turn * (self._weigh(self.place + by) - self.weights), room
+            )
             old, self.weights = self.weights, self._weigh(self.place + rise)
             gains = turn * (self.weights - old)
         else:

@@ -1,13 +1,11 @@
 """One set of draws from the runs of several parts."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
-import pymc as pm
 from numpy.typing import NDArray
-from pytensor.tensor import TensorVariable
 
-from u1pymc.smc.batch import batched
 from u1pymc.smc.estimates import Estimate
 from u1pymc.smc.parts import W
 from u1pymc.smc.tempering import resample
@@ -15,10 +13,10 @@ from u1pymc.smc.tempering import resample
 
 def pooled_values(
     pieces: Sequence[tuple[W, Estimate]],
-    values: Callable[[W, NDArray[np.float64]], list[NDArray]],
+    values: Callable[[W, NDArray[np.float64]], Mapping[Any, NDArray]],
     count: int,
     rng: np.random.Generator,
-) -> list[NDArray]:
+) -> dict[Any, NDArray]:
     """Give the `values` of `count` particles a run, from each run and part in proportion to its Z.
 
     Runs are taken in order, so that each stretch of `count` holds mostly the particles of one.
@@ -35,16 +33,4 @@ def pooled_values(
             parts.append(values(way, estimate.particles[run[mine], column[mine]]))
         column = column - size
     order = np.argsort(np.concatenate(places))
-    return [np.concatenate(columns)[order] for columns in zip(*parts, strict=True)]
-
-
-def evaluate(
-    model: pm.Model,
-    outputs: Mapping[str, TensorVariable],
-    values: Mapping[TensorVariable, NDArray],
-    shape: tuple[int, int],
-) -> dict[str, NDArray]:
-    """Give functions of the random variables, by chain and draw, from the value variables'."""
-    function = batched(list(values), model.replace_rvs_by_values(list(outputs.values())))
-    arrays = function(*values.values(), count=shape[0] * shape[1])
-    return {name: x.reshape(*shape, *x.shape[1:]) for name, x in zip(outputs, arrays, strict=True)}
+    return {key: np.concatenate([part[key] for part in parts])[order] for key in parts[0]}

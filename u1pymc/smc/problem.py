@@ -1,7 +1,7 @@
-"""A PyMC model as parts for the sampler.
+"""A PyMC model as branches for the sampler.
 
-A model's builder may offer a shortcut: compiled parts that integrate the model as it then stood.
-Whatever has been added since, or the whole model if there is no shortcut, is read off its graph.
+An Op in its graph may know a fast form: compiled parts that integrate some of the model's terms.
+The other terms, or the whole model if there is no such Op, are evaluated from the graph.
 """
 
 import math
@@ -13,6 +13,7 @@ from typing import Any, NoReturn, Protocol
 import numpy as np
 import pymc as pm
 from numpy.typing import NDArray
+from pytensor.graph import ancestors
 from pytensor.tensor import TensorVariable
 
 from u1pymc.errors import InputError
@@ -21,9 +22,8 @@ from u1pymc.smc.additions import Additions
 from u1pymc.smc.axes import Axes
 from u1pymc.smc.callback import extend
 from u1pymc.smc.parts import Part
+from u1pymc.smc.solving import Branch
 from u1pymc.smc.target import Target
-
-_PRIOR_DRAWS = 2000
 
 
 def refuse_unreached() -> NoReturn:
@@ -34,28 +34,33 @@ def refuse_unreached() -> NoReturn:
     )
 
 
-class Shortcut(Protocol):
-    """Compiled parts whose evidences add up to that of some of a model's terms."""
+class FastForm(Protocol):
+    """What an Op's method `fast_form(model, node)` gives."""
 
     @property
     def covered(self) -> Collection[TensorVariable]:
-        """Those terms: free variables, observed ones and potentials."""
+        """The free variables, observed ones and potentials that it integrates. It may be none."""
 
-    def parts(self) -> Sequence[Part]:
-        """Give the parts."""
+    def branches(self) -> Sequence[Branch]:
+        """Give the branches whose evidences add up to that of those terms."""
 
-    def values(self, way: Any, particles: NDArray[np.float64]) -> list[NDArray]:
-        """Give the value variables of the covered free variables, in the model's order."""
+    def draws(self, way: Any, particles: NDArray[np.float64]) -> dict[str, NDArray]:
+        """Give the covered free variables by name."""
+
+    def densities(self, way: Any, particles: NDArray[np.float64]) -> dict[tuple[str, ...], NDArray]:
+        """Give the log density that was sampled, and beside it its rounding, for groups of terms."""
 
 
-def offer(model: pm.Model, shortcut: Shortcut) -> None:
-    """Attach a shortcut to a model."""
-    model.smc_shortcut = shortcut
+def find_fast_form(model: pm.Model) -> Any:
+    """Give the fast form of the first Op in the graph that has one, or None."""
+    named = [*model.basic_RVs, *model.potentials, *model.deterministics]
+    nodes = (x.owner for x in ancestors(named) if x.owner and hasattr(x.owner.op, "fast_form"))
+    return next((node.op.fast_form(model, node) for node in nodes), None)
 
 
 @dataclass(frozen=True)
-class Course:
-    """A way of the shortcut, if there is one, followed by latents for the added variables."""
+class Extended:
+    """A way of the fast form, if there is one, followed by latents for the added variables."""
 
     target: Target
     base: Any
@@ -63,63 +68,71 @@ class Course:
 
 
 class Problem:
-    """A model's shortcut and additions, joined."""
+    """A model's fast form and the additions to it, joined."""
 
-    def __init__(self, model: pm.Model, rng: np.random.Generator) -> None:
-        self.shortcut: Shortcut | None = getattr(model, "smc_shortcut", None)
-        self.additions, self.rng = (
-            Additions(model, self.shortcut.covered if self.shortcut else ()),
-            rng,
-        )
+    def __init__(self, model: pm.Model, form: FastForm | None, rng: np.random.Generator) -> None:
+        self.form, self.rng = form if form and form.covered else None, rng
+        self.additions = Additions(model, self.form.covered if self.form else ())
+        self.is_compiled = bool(self.form) and self.additions.are_inert
 
-    def parts(self) -> list[Part[Course]]:
-        """Give the parts whose evidences add up to the model's."""
-        if self.shortcut is None:
-            return [Part(partial(self._courses, lambda: [None]))]
-        return [self._part(part) for part in self.shortcut.parts()]
+    def branches(self) -> list[Branch[Extended]]:
+        """Give the branches whose evidences add up to the model's."""
+        if self.form is None:
+            return [Branch("", "the model", 0, [Part(partial(self._ways, lambda: [None]))])]
+        return [x._replace(parts=list(map(self._part, x.parts))) for x in self.form.branches()]
 
-    def values(self, course: Course, particles: NDArray[np.float64]) -> list[NDArray]:
-        """Give a value for each of the additions' `inputs`."""
-        known, latents = self._split(course.base, particles)
-        return self.additions.arguments(
-            known, course.axes.values(latents) if course.axes else latents
-        )
+    def draws(self, way: Extended, particles: NDArray[np.float64]) -> dict[str, NDArray]:
+        """Give every free variable by name."""
+        found = self.form.draws(way.base, self.own(way.base, particles)) if self.form else {}
+        if not self.additions.free:
+            return found
+        known, latents = self._split(way.base, particles)
+        if way.axes:
+            return found | self.additions.natural(known, way.axes.values(latents))
+        drawn = self.additions.draw(known, len(particles), self.rng)
+        return found | self.additions.natural(known, drawn)
 
-    def _part(self, part: Part) -> Part[Course]:
-        def divide(course: Course, particles: NDArray[np.float64]) -> list[Part[Course]]:
-            own = particles[:, : len(course.base.target.latents)]
-            return [self._part(x) for x in part.divide(course.base, own)] if part.divide else []
+    @staticmethod
+    def own(base: Any, particles: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Give the columns that belong to the fast form."""
+        return particles[:, : len(base.target.latents) if base else 0]
+
+    def _part(self, part: Part) -> Part[Extended]:
+        def divide(way: Extended, particles: NDArray[np.float64]) -> list[Part[Extended]]:
+            smaller = part.divide(way.base, self.own(way.base, particles)) if part.divide else []
+            return list(map(self._part, smaller))
 
         ceiling = part.ceiling + self._peak
-        return Part(partial(self._courses, part.ways), ceiling, part.suspect, divide)
+        return Part(partial(self._ways, part.ways), ceiling, part.suspect, part.divide and divide)
 
-    def _courses(self, ways: Callable[[], Iterable[Any]]) -> Iterator[Course]:
+    def _ways(self, ways: Callable[[], Iterable[Any]]) -> Iterator[Extended]:
         """Start the added variables from their prior and, as a check, from a broad reference.
 
         The second finds what is too rare under the prior to be drawn.
         """
-        if not self.additions:
-            yield from (Course(way.target, way) for way in ways())
+        if self.is_compiled:
+            start = partial(_scaled, self._peak) if self._peak else None
+            yield from (Extended(replace(way.target, start=start), way) for way in ways())
             return
         first, *others = ways()
-        yield from (self._course(way, broad=False) for way in (first, *others))
+        yield from (self._extended(way, broad=False) for way in (first, *others))
         if self.additions.free:
-            yield self._course(first, broad=True)
+            yield self._extended(first, broad=True)
 
-    def _course(self, way: Any, broad: bool) -> Course:
-        draws = self._with_rare_values() if broad else self._draws[1]
+    def _extended(self, way: Any, broad: bool) -> Extended:
+        draws = self._with_rare_values() if broad else self.additions.draws[1]
         axes, sizes = Axes.about(draws, self.additions.discrete, broad), self.additions.sizes
         blocks = [size for size in (sizes.count(1), *(n for n in sizes if n > 1)) if size]
         # A model with no free variable still needs something to move.
         blocks = blocks if blocks or way else [1]
         target = extend(way and way.target, blocks, partial(self._density, way, axes, broad))
         start = None if broad or not sizes else partial(self._start, way, axes)
-        return Course(replace(target, start=start), way, axes)
+        return Extended(replace(target, start=start), way, axes)
 
     def _split(self, way: Any, particles: NDArray[np.float64]) -> tuple[list[NDArray], NDArray]:
-        size = len(way.target.latents) if way else 0
-        known = self.shortcut.values(way, particles[:, :size]) if self.shortcut else []
-        return known, particles[:, size : size + len(self.additions.discrete)]
+        own = self.own(way, particles)
+        known = self.additions.known(self.form.draws(way, own)) if self.form else []
+        return known, particles[:, own.shape[1] :][:, : len(self.additions.discrete)]
 
     def _density(
         self, way: Any, axes: Axes, broad: bool, particles: NDArray
@@ -143,7 +156,7 @@ class Problem:
 
     def _with_rare_values(self) -> NDArray[np.float64]:
         """Add to the prior's draws the far values that each discrete variable can take."""
-        known, draws = self._draws
+        known, draws = self.additions.draws
         found = [draws]
         for column in np.flatnonzero(self.additions.discrete):
             trials = draws[:1].repeat(201, axis=0)
@@ -153,15 +166,17 @@ class Problem:
         return np.vstack(found)
 
     @cached_property
-    def _draws(self) -> tuple[list[NDArray], NDArray[np.float64]]:
-        return self.additions.draw_all(_PRIOR_DRAWS, self.rng)
-
-    @cached_property
     def _peak(self) -> float:
         """Judge the most that the added terms can raise log Z."""
         if not self.additions.terms:
             return 0.0
-        likelihood, _ = self.additions.densities(*self._draws)
+        likelihood, _ = self.additions.densities(*self.additions.draws)
         peak = np.nanmax(likelihood, initial=-math.inf)
+        if self.is_compiled:
+            return float(peak)
         # Where draws of the prior come nowhere near, they tell nothing of the peak.
         return float(peak) + 5 if (likelihood > peak - 5).sum() >= 5 else math.inf
+
+
+def _scaled(log_z: float, particles: NDArray, rng: np.random.Generator) -> tuple[NDArray, float]:
+    return particles, log_z

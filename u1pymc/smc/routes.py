@@ -2,7 +2,7 @@
 
 Every route gives an unbiased Z, but one that loses a mode on the way gives a low Z with a small
 scatter. Where the going is hard, runs are therefore shared between routes that lose different
-modes, and such a loss shows as a large error. With nothing to ease, routes differ by their pilots.
+modes, and such a loss shows as a large error. With nothing to soften, routes differ by their pilots.
 """
 
 import math
@@ -16,8 +16,8 @@ from u1pymc.lanes.numbers import LANES
 from u1pymc.smc.pilot import HOPELESS, Stage, explore
 from u1pymc.smc.target import Target
 
-EASE_AT = (0.1875, 0.5)
-"""Early easing crosses barriers, and late easing finds deep funnels. Each is exact in binary."""
+HARDEN_AT = (0.1875, 0.5)
+"""Early hardening crosses barriers, and late finds deep funnels. Each is exact in binary."""
 EASY_SWEEPS = 100
 """A pilot that needs no more than this makes a second route needless."""
 
@@ -42,7 +42,7 @@ def find_routes(
     target: Target,
     count: float,
     rng: np.random.Generator,
-    options: Sequence[float] = EASE_AT,
+    options: Sequence[float] = HARDEN_AT,
     floor: float = -math.inf,
 ) -> tuple[list[Route], int]:
     """Run pilots for populations of `count`, and give their routes, if any, and the moves spent.
@@ -51,7 +51,7 @@ def find_routes(
     """
     count = whole_batches(min(max(count, 192), 2048))
     routes, moves = [], 0
-    for variant in [replace(target, ease_at=at) for at in options]:
+    for variant in [replace(target, harden_at=at) for at in options]:
         pilot = explore(variant, count, rng, max(floor, HOPELESS))
         moves += count * pilot.sweeps
         if pilot.arrived:
@@ -59,7 +59,7 @@ def find_routes(
             last = pilot.stages[-1]
             rest = replace(last, start=last.end, sweeps=(last.sweeps + 7) // 8)
             routes.append(Route(variant, (*pilot.stages, rest), pilot.log_z, pilot.particles))
-            if pilot.sweeps <= EASY_SWEEPS and options == EASE_AT:
+            if pilot.sweeps <= EASY_SWEEPS and options == HARDEN_AT:
                 break
     if routes or count >= 1024 or floor > -math.inf:
         return routes, moves

@@ -1,75 +1,80 @@
-"""The evidence and posterior of any PyMC model."""
+"""The draws of a PyMC model that has been integrated, checked against its own graph."""
 
-import warnings
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pymc as pm
-import xarray as xr
+from numpy.typing import NDArray
+from pytensor.graph import graph_replace
 
-from u1pymc.errors import InputError
-from u1pymc.results.reading import container
-from u1pymc.smc.batch import named_quantities
-from u1pymc.smc.evidence import estimate
-from u1pymc.smc.pooling import evaluate, pooled_values
-from u1pymc.smc.problem import Problem, refuse_unreached
+from u1pymc.smc.batch import batched, draw_prior
+from u1pymc.smc.pooling import pooled_values
+from u1pymc.smc.problem import Extended, Problem
 from u1pymc.smc.settings import Sampler
+from u1pymc.smc.solving import Solution
+
+PRIOR_DRAWS = 4000
+STRAY = 0.02
+"""The share of the draws at which rounding may part the graph's density from the sampled one."""
 
 
-def sample(
-    model: pm.Model | None = None,
-    *,
-    precision: float = Sampler.precision,
-    seed: int = 0,
-    runs: int = Sampler.runs,
-    particles: int = Sampler.particles,
-    draws: int = Sampler.draws,
-    budget: float = 5e7,
-) -> Any:
-    """Sample a PyMC model until the error on its log evidence is at most `precision`.
+class Draws(NamedTuple):
+    """Named quantities by chain and draw. Only the prior has any if nothing was integrated."""
 
-    A model from `build_model` keeps its compiled speed for all but the terms added to it. The
-    result is ArviZ's container, with `log_evidence`, `log_evidence_error` and `converged` in its
-    `attrs`. The other arguments are the `sampler` keys of the same names.
-    """
-    if not (precision > 0 and runs >= 8 and particles >= 16 and draws >= 1):
-        raise InputError("sample needs precision > 0, runs ≥ 8, particles ≥ 16 and draws ≥ 1.")
-    model, rng = pm.modelcontext(model), np.random.default_rng(seed)
-    sampler = Sampler(precision=precision, runs=runs, particles=particles, budget=budget)
-    problem = Problem(model, rng)
-    integral = estimate(problem.parts(), sampler, np.random.SeedSequence(seed, spawn_key=[0]))
-    if integral is None:
-        refuse_unreached()
-    total = integral.total
-    if total.unconverged:
-        warnings.warn(f"Not converged: {total.unconverged}. Raise budget.", stacklevel=2)
-    arrays = pooled_values(integral.pieces, problem.values, draws, rng)
-    values = dict(zip(problem.additions.inputs, arrays, strict=True))
-    logps = {x.name: pm.logp(x, model.rvs_to_values[x], warn_rvs=False) for x in model.observed_RVs}
-    posterior, likelihood = (
-        evaluate(model, outputs, values, (runs, draws)) if outputs else {}
-        for outputs in (named_quantities(model), logps)
+    prior: dict[str, NDArray]
+    posterior: dict[str, NDArray]
+    log_likelihood: dict[str, NDArray]
+    mismatch: str
+    """Says so, if the graph does not give the density that was sampled."""
+
+
+def draw(problem: Problem, solution: Solution[Extended], sampler: Sampler) -> Draws:
+    """Draw the free variables, and compute all else from the model's graph."""
+    model, rng, shape = problem.additions.model, problem.rng, (sampler.runs, sampler.draws)
+    evaluate, count = _Graph(problem), min(PRIOR_DRAWS, sampler.runs * sampler.draws)
+    values = draw_prior(model, model.free_RVs, count, rng)
+    prior, _ = evaluate(
+        {rv.name: x for rv, x in zip(model.free_RVs, values, strict=True)}, (1, count)
     )
-    attrs = {
-        "log_evidence": total.log_z,
-        "log_evidence_error": total.error,
-        "converged": int(not total.unconverged),
-    }
-    tree = {
-        "/": xr.Dataset(attrs=attrs),
-        "posterior": _dataset(model, posterior),
-        "log_likelihood": _dataset(model, likelihood),
-        "sample_stats": xr.Dataset({"log_marginal_likelihood": ("chain", total.run_log_z)}),
-    }
-    return container(xr.DataTree.from_dict(tree))
+    if not solution.integrals:
+        return Draws(prior, {}, {}, "")
+
+    def read(way: Extended, particles: NDArray[np.float64]) -> dict[Any, NDArray]:
+        own = problem.own(way.base, particles)
+        sampled = problem.form.densities(way.base, own) if problem.form else {}
+        return {**problem.draws(way, particles), **sampled}
+
+    found = pooled_values(solution.pieces, read, sampler.draws, rng)
+    posterior, logs = evaluate(found, shape)
+    likelihood = {rv.name: logs[rv.name] for rv in model.observed_RVs}
+    sampled = {names: x for names, x in found.items() if isinstance(names, tuple)}
+    return Draws(prior, posterior, likelihood, _mismatch(sampled, logs))
 
 
-def _dataset(model: pm.Model, draws: dict[str, np.ndarray]) -> xr.Dataset:
-    def dims(name: str) -> list[str]:
-        given = model.named_vars_to_dims.get(name) or [None] * (draws[name].ndim - 2)
-        given = given[: draws[name].ndim - 2]  # A multivariate likelihood has no support axis.
-        return ["chain", "draw", *(dim or f"{name}_dim_{k}" for k, dim in enumerate(given))]
+class _Graph:
+    """From the free variables to the named quantities, and to the terms of the log density."""
 
-    data = xr.Dataset({name: (dims(name), x) for name, x in draws.items()})
-    coords = {dim: list(model.coords.get(dim) or range(size)) for dim, size in data.sizes.items()}
-    return data.assign_coords(coords)
+    def __init__(self, problem: Problem) -> None:
+        model, covered = problem.additions.model, problem.form.covered if problem.form else ()
+        self.inputs = model.free_RVs
+        self.named = {x.name: x for x in (*model.free_RVs, *model.deterministics)}
+        data = {rv: rv.type.filter_variable(model.rvs_to_values[rv]) for rv in model.observed_RVs}
+        values = {rv: rv for rv in problem.additions.given} | data
+        self.terms = {rv.name: pm.logp(rv, x, warn_rvs=False) for rv, x in values.items()}
+        self.terms |= {x.name: x for x in model.potentials if x in covered}
+        outputs: Any = [*self.named.values(), *self.terms.values()]
+        self.function = batched(self.inputs, graph_replace(outputs, data, strict=False))
+
+    def __call__(self, free: Mapping[Any, NDArray], shape: tuple[int, int]) -> list[dict]:
+        arrays = self.function(*(free[rv.name] for rv in self.inputs), count=shape[0] * shape[1])
+        shaped = (x.reshape(*shape, *x.shape[1:]) for x in arrays)
+        return [dict(zip(names, shaped, strict=False)) for names in (self.named, self.terms)]
+
+
+def _mismatch(sampled: Mapping[tuple[str, ...], NDArray], logs: Mapping[str, NDArray]) -> str:
+    for names, x in sampled.items():
+        graph = sum(logs[name].reshape(len(x), -1).sum(axis=1) for name in names)
+        if np.mean(~(abs(graph - x[:, 0]) <= x[:, 1])) > STRAY:
+            return f"the PyMC graph gives {' and '.join(names)} another density than was sampled"
+    return ""

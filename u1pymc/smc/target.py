@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.lanes.flow import downstream, reads, writes
-from u1pymc.lanes.program import Slot, Step, listing, rows_of
+from u1pymc.lanes.program import Program, Step, listing
 
 STATE, MARGIN, UNREAD, SAVED = range(4)
 """The scratch rows that follow a target's own."""
@@ -33,27 +33,28 @@ class Target:
     """A program that computes the log weight of each particle in a workspace."""
 
     address: Callable[[], int]
+    """Gives that of the kernels' addresses."""
     constants: NDArray[np.float64]
     rows: int
     weight_row: int
     order: NDArray[np.int64]
     blocks: tuple[Block, ...]
-    ease_row: int | None = None
+    softness_row: int | None = None
     """A row that softens the target: as it falls from 1 to 0, the log weight becomes the true one.
 
-    A rising β makes a narrow funnel swallow the population all at once, or never. Easing lets a
+    A rising β makes a narrow funnel swallow the population all at once, or never. Softness lets a
     program keep its funnels wide for a while, and then narrow them little by little.
     """
-    ease_at: float = 1.0
-    """The β at which the ease falls."""
+    harden_at: float = 1.0
+    """The β at which the softness falls."""
     handicap: float = 1.0
     """A factor on its cost, where it competes with other targets for the same integral."""
-    sign_row: int | None = None
-    """A latent, in a block of its own, whose sign chooses between two references."""
-    sign: int = 0
-    """Where not zero, that latent is held at this value and is no part of the population."""
-    sign_column: int = 0
-    """The column that it would then have."""
+    sign_rows: tuple[int, ...] = ()
+    """Latents, each in a block of its own, whose signs choose between two references."""
+    signs: tuple[int, ...] = ()
+    """If given, those latents are held at these values and are no part of the population."""
+    sign_columns: tuple[int, ...] = ()
+    """The columns that they would then have, in rising order."""
     prior_row: int | None = None
     """A term of the log density that is not tempered: that of `start` over the standard normal."""
     start: Callable[[NDArray, np.random.Generator], tuple[NDArray, float]] | None = None
@@ -67,30 +68,29 @@ class Target:
 
     @property
     def goal(self) -> float:
-        """The length of the path: one for the rise of β, and one for the fall of the ease."""
-        return 1.0 if self.ease_row is None else 2.0
+        """The length of the path: one for the rise of β, and one for the fall of the softness."""
+        return 1.0 if self.softness_row is None else 2.0
 
     def at(self, path: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Give β and the ease at places along the path."""
-        if self.ease_row is None:
+        """Give β and the softness at places along the path."""
+        if self.softness_row is None:
             return path, np.zeros_like(path)
-        ease = np.clip(1 + self.ease_at - path, 0, 1)
-        return np.where(ease > 0, np.minimum(path, self.ease_at), path - 1), ease
+        softness = np.clip(1 + self.harden_at - path, 0, 1)
+        return np.where(softness > 0, np.minimum(path, self.harden_at), path - 1), softness
 
     def strata(self) -> list["Target"]:
-        """Split by the sign, so that neither side can die out. Their mean is the whole."""
-        if self.sign_row is None:
-            return [self]
-        blocks = tuple(block for block in self.blocks if self.sign_row not in block.latents)
-        column = self.latents.tolist().index(self.sign_row)
-        return [replace(self, blocks=blocks, sign=sign, sign_column=column) for sign in (-1, 1)]
+        """Split by the signs, so that no side can die out. Their mean is the whole."""
+        blocks = tuple(block for block in self.blocks if block.latents[0] not in self.sign_rows)
+        columns = tuple(map(self.latents.tolist().index, self.sign_rows))
+        every = product((-1, 1), repeat=len(columns))
+        return [replace(self, blocks=blocks, signs=x, sign_columns=columns) for x in every]
 
     def unsplit(self, particles: NDArray, rng: np.random.Generator) -> NDArray[np.float64]:
         """Turn the particles of a stratum into particles of the whole."""
-        if not self.sign:
-            return particles
-        column = self.sign * np.abs(rng.standard_normal(len(particles)))
-        return np.insert(particles, self.sign_column, column, axis=1)
+        for sign, column in zip(self.signs, self.sign_columns, strict=True):
+            values = sign * np.abs(rng.standard_normal(len(particles)))
+            particles = np.insert(particles, column, values, axis=1)
+        return particles
 
     def begin(self, count: int, rng: np.random.Generator) -> tuple[NDArray[np.float64], float]:
         """Give particles at the start of the path, and log Z there."""
@@ -98,7 +98,7 @@ class Target:
         if self.start is None:
             return particles, 0.0
         whole, log_z = self.start(self.unsplit(particles, rng), rng)
-        return np.delete(whole, self.sign_column, axis=1) if self.sign else whole, log_z
+        return np.delete(whole, list(self.sign_columns), axis=1), log_z
 
     @cached_property
     def latents(self) -> NDArray[np.int64]:
@@ -122,15 +122,22 @@ class Target:
         return np.array([plan + [0] * (width - len(plan)) for plan in plans], dtype=np.int64)
 
 
+@lru_cache(maxsize=256)
 def plan_blocks(
-    steps: Sequence[Step], groups: Sequence[tuple[Sequence[Slot], bool]]
-) -> tuple[Block, ...]:
-    """Make a block of each group of latent slots, less those that the steps never read."""
-    used = reads(steps)
-    groups = [([slot for slot in slots if slot in used], flag) for slots, flag in groups]
-    moves = [(slots, downstream(steps, slots), flag) for slots, flag in groups if slots]
-    carried = set().union(*(reads(rerun) for _, rerun, _ in moves))
-    return tuple(
-        Block(rows_of(slots), listing(rerun), np.sort(rows_of(writes(rerun) & carried)), flag)
-        for slots, rerun, flag in moves
+    program: Program, groups: tuple[tuple[tuple[str, ...], bool], ...]
+) -> tuple[NDArray[np.int64], tuple[Block, ...]]:
+    """List all the steps, and make a block of each group of latents, correlated or not."""
+    reruns = [program.downstream(names) for names, _ in groups]
+    read = (({x for step in steps for x in step.rule.inputs}, _writes(steps)) for steps in reruns)
+    carried = {name for inputs, written in read for name in inputs - written}
+    blocks = (
+        Block(
+            program.rows_of(names), listing(steps), program.rows_of(_writes(steps) & carried), flag
+        )
+        for (names, flag), steps in zip(groups, reruns, strict=True)
     )
+    return listing(program.steps), tuple(blocks)
+
+
+def _writes(steps: Sequence[Step]) -> set[str]:
+    return {name for step in steps for name in step.rule.outputs}

@@ -1,0 +1,73 @@
+"""The rules that lead from a theory's parameters to its observables."""
+
+from collections.abc import Iterator, Sequence
+
+from numpy.typing import ArrayLike
+
+from u1pymc.data.curve import Curve
+from u1pymc.data.likelihood import Likelihood
+from u1pymc.lanes.calculation import Calculation
+from u1pymc.lanes.maths import log, same
+from u1pymc.lanes.rules import Kind, Rule, rule
+from u1pymc.physics import textures
+from u1pymc.physics.diagonalise import diagonalise
+from u1pymc.physics.likelihood import log_likelihood
+from u1pymc.physics.observables import mixing_matrix
+from u1pymc.theory.model import Model
+from u1pymc.theory.types import Sector, Theory
+
+SOFTNESS = "softness"
+"""The input with which the sampler flattens each second sector's texture. At zero it is exact."""
+
+
+def forward(model: Model, sides: Sequence[Likelihood]) -> Calculation:
+    """Wire a model, whose parameters remain to be given, with the data under both orderings."""
+    made = Calculation(inputs={SOFTNESS: Kind()})
+    fix(made, "inverted", 0)
+    made.rules += _rules(model.theory)
+    made.constants |= {f"{x.name}.majorana": x.majorana for x in model.theory.sectors}
+    made.constants["holomorphic"] = model.negative_powers == "zero"
+    made.constants |= {x: [side.constants[x] for side in sides] for x in sides[0].constants}
+    return made
+
+
+def fix(calculation: Calculation, name: str, value: ArrayLike) -> None:
+    """Give every particle one value, where kernels expect each to have its own."""
+    calculation.constants[f"{name}.value"] = value
+    calculation.rules.append(rule(name, same, f"{name}.value"))
+
+
+def measure(calculation: Calculation, name: str, curve: Curve) -> str:
+    """Add -Δχ²/2 of an observable, and give its name."""
+    calculation.tables[f"{name}.curve"] = curve.packed()
+    inputs, settings = f"{name} {name}.curve", (curve.periodic, len(curve.pieces) == 2)
+    calculation.rules.append(rule(term := f"{name}.likelihood", log_likelihood, inputs, *settings))
+    return term
+
+
+def _rules(theory: Theory) -> Iterator[Rule]:
+    (flavon,) = theory.flavons
+    yield rule(depth := f"{flavon.name}.log", log, flavon.name)
+    for mixing in theory.mixings:
+        first, second = mixing.first, mixing.second
+        inputs = f"{second.couplings[0].name}.powers {depth} {SOFTNESS}"
+        yield rule(softened := f"{second.name}.log", textures.softened, inputs)
+        yield from _sector(first, depth, depth)
+        yield from _sector(second, depth, softened)
+        yield rule(mixing.name, mixing_matrix, f"{first.name}.left {second.name}.left")
+        yield from mixing.rules
+    yield from (observable.rule for observable in theory.observables.values())
+
+
+def _sector(sector: Sector, depth: str, softened: str) -> Iterator[Rule]:
+    for coupling in sector.couplings:
+        y, charges = coupling.name, f"{coupling.rows.charges} {coupling.columns.charges}"
+        scales = textures.symmetric_scales if coupling.symmetric else textures.scales
+        yield rule(f"{y}.powers", textures.powers, f"{charges} holomorphic")
+        yield rule(f"{y}.scales {y}.log_volume", scales, f"{y}.powers {softened}")
+        yield rule(f"{y}.matrix", textures.matrix, f"{y} {y}.scales")
+    s, y = sector.name, sector.couplings[0].name
+    yield rule(f"{s}.matrix", textures.matrix, f"{y} {y}.scales")
+    yield rule(f"{s}.masses {s}.left", diagonalise, f"{s}.matrix")
+    yield rule(f"{s}.rows", textures.row_scales, f"{y}.powers {depth}")
+    yield from sector.rules
