@@ -133,7 +133,7 @@ class Coefficients(Parameter):
             angle = pm.Uniform(f"{name}_phase", -math.pi, math.pi, dims=dims)
             y = pt.stack([modulus * pt.cos(angle), modulus * pt.sin(angle)], axis=-1)
         if self.symmetric:
-            y = pt.stack([pt.stack([y[k] for k in row]) for row in SYMMETRIC.tolist()])
+            y = (np.eye(6)[SYMMETRIC, :, None] * y).sum(axis=2)
         return pm.Deterministic(name, y, dims=self.dims)
 
     def variables(self, value: NDArray) -> dict[str, NDArray]:

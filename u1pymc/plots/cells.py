@@ -8,7 +8,10 @@ from matplotlib.colors import Normalize
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
+from u1pymc.theory.catalogue import FIELDS
+
 COLOUR_MAP = "viridis"
+
 
 def charge_symbol(field: str, generation: int) -> str:
     """Write a charge as the paper does. Generations count from 1."""

@@ -1,12 +1,14 @@
 """The draws of a PyMC model that has been integrated, checked against its own graph."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 import pymc as pm
 from numpy.typing import NDArray
 from pytensor.graph import graph_replace
+from scipy.stats import norm
 
 from u1pymc.smc.batch import batched, draw_prior
 from u1pymc.smc.pooling import pooled_values
@@ -46,7 +48,8 @@ def draw(problem: Problem, solution: Solution[Extended], sampler: Sampler) -> Dr
         return {**problem.draws(way, particles), **sampled}
 
     found = pooled_values(solution.pieces, read, sampler.draws, rng)
-    posterior, logs = evaluate(found, shape)
+    posterior, terms = evaluate(found, shape)
+    logs = {name: norm.logpdf(*x) if x[1:] else x[0] for name, x in terms.items()}
     likelihood = {rv.name: logs[rv.name] for rv in model.observed_RVs}
     sampled = {names: x for names, x in found.items() if isinstance(names, tuple)}
     return Draws(prior, posterior, likelihood, _mismatch(sampled, logs))
@@ -61,15 +64,23 @@ class _Graph:
         self.named = {x.name: x for x in (*model.free_RVs, *model.deterministics)}
         data = {rv: rv.type.filter_variable(model.rvs_to_values[rv]) for rv in model.observed_RVs}
         values = {rv: rv for rv in problem.additions.given} | data
-        self.terms = {rv.name: pm.logp(rv, x, warn_rvs=False) for rv, x in values.items()}
-        self.terms |= {x.name: x for x in model.potentials if x in covered}
-        outputs: Any = [*self.named.values(), *self.terms.values()]
+        self.terms = {rv.name: _term(rv, value) for rv, value in values.items()}
+        self.terms |= {x.name: [x] for x in model.potentials if x in covered}
+        outputs: Any = [*self.named.values(), *chain(*self.terms.values())]
         self.function = batched(self.inputs, graph_replace(outputs, data, strict=False))
 
-    def __call__(self, free: Mapping[Any, NDArray], shape: tuple[int, int]) -> list[dict]:
+    def __call__(self, free: Mapping[Any, NDArray], shape: tuple[int, int]) -> tuple[dict, dict]:
         arrays = self.function(*(free[rv.name] for rv in self.inputs), count=shape[0] * shape[1])
         shaped = (x.reshape(*shape, *x.shape[1:]) for x in arrays)
-        return [dict(zip(names, shaped, strict=False)) for names in (self.named, self.terms)]
+        named = {name: next(shaped) for name in self.named}
+        return named, {name: [next(shaped) for _ in term] for name, term in self.terms.items()}
+
+
+def _term(rv: Any, value: Any) -> list[Any]:
+    """Give a log density or, as PyTensor is slow to batch that graph, a Normal's arguments."""
+    if isinstance(rv.owner.op, pm.Normal):
+        return [value, *rv.owner.op.dist_params(rv.owner)]
+    return [pm.logp(rv, value, warn_rvs=False)]
 
 
 def _mismatch(sampled: Mapping[tuple[str, ...], NDArray], logs: Mapping[str, NDArray]) -> str:
