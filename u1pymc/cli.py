@@ -7,19 +7,10 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from u1pymc import environment, interrupts, streams
+from u1pymc.commands import COMMANDS
 from u1pymc.errors import InputError
 from u1pymc.progress import say
 from u1pymc.version import __version__
-
-COMMANDS = {
-    "show": "print a model's textures, priors and data, without sampling",
-    "compare": "rank results by their evidence",
-    "forecast": "the Bayes factor after a future measurement",
-    "scan": "the evidence of every charge assignment",
-    "plot": "draw the figures that suit the given results",
-    "paper": "reproduce arXiv:1403.4528, and write a report",
-}
-"""Each is a module of `u1pymc.commands` with `main(arguments) -> int`, imported when called."""
 
 COMMAND_MB = 100
 """The memory that NumPy needs. With less, its import ends the process."""
@@ -29,7 +20,7 @@ Bayesian evidences for U(1) Froggatt-Nielsen models of lepton flavour.
 
 usage: u1pymc [KEY=VALUE ...]          one run: a summary, and a NetCDF file in outputs/
        u1pymc -m KEY=A,B [KEY=...]     a run for each combination, then a comparison
-       u1pymc --cfg job [KEY=...]      every key with its resolved value, as YAML
+       u1pymc --cfg job [KEY=...]      every key and its value, as YAML; --resolve fills in ${{...}}
        u1pymc COMMAND ...              see u1pymc COMMAND --help
 
 commands:
@@ -47,6 +38,13 @@ common keys:
   seed=0
   output=PATH              a file or a folder; an identical finished run is reused
   force=true               run again, and replace the file
+
+from Hydra:
+  +experiment=NAME         the settings or the sweep in ./conf/experiment/NAME.yaml
+  prior=NAME               ./conf/prior/NAME.yaml, and so for any folder in ./conf
+  --config-dir DIR         look in DIR before ./conf
+  --config-name NAME       start from ./conf/NAME.yaml
+  hydra.run.dir=DIR        the folder of the result; hydra.sweep.dir for a sweep's
 
 examples:
   u1pymc model=Hprime

@@ -8,12 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from u1pymc.config.compose import resolve
+from u1pymc.config.compose import Composer
 from u1pymc.config.overrides import as_lines, key_of
 from u1pymc.config.sweeps import expand
 from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
-from u1pymc.launch.jobs import concurrency, launch, launcher_name
+from u1pymc.launch.jobs import concurrency, launch
+from u1pymc.launch.launchers import Choice
 from u1pymc.progress import note_edits, say
 from u1pymc.results.comparison import Comparison, tabulate
 from u1pymc.results.identity import flatten, run_key
@@ -31,11 +32,11 @@ if TYPE_CHECKING:
 class Job:
     """One combination of a sweep."""
 
-    overrides: Sequence[str]
     swept: Sequence[str]
     """The overrides that other jobs do not share."""
     spec: Spec
     path: Path
+    launcher: Choice
 
     @property
     def name(self) -> str:
@@ -84,7 +85,7 @@ def run_sweep(overrides: Sequence[str], reference: str | None = None) -> Finishe
     for note in dict.fromkeys(note for job in jobs for note in job.spec.notes):
         say(f"Note: {note}")
     say(f"Jobs: {len(jobs)}, of which {len(pending)} to run and {len(jobs) - len(pending)} reused")
-    results = _launch(pending, overrides)
+    results = _launch(pending, jobs[0].launcher)
     runs, failures = [], []
     for job in jobs:
         if isinstance(result := results.get(job.path, job.path), BaseException):
@@ -96,21 +97,27 @@ def run_sweep(overrides: Sequence[str], reference: str | None = None) -> Finishe
 
 
 def _plan(overrides: Sequence[str]) -> list[Job]:
-    combinations = expand(overrides)
+    composer = Composer()
+    combinations = expand(overrides, composer)
     shared = set(combinations[0]).intersection(*combinations)
     jobs: list[Job] = []
     faults: dict[str, str] = {}
-    for combination in combinations:
+    for number, combination in enumerate(combinations):
         swept = [line for line in combination if line not in shared]
         try:
-            spec = resolve(combination)
-            jobs.append(Job(combination, swept, spec, output_path(spec)))
+            spec, launcher, _ = composer.resolve(combination, number)
+            jobs.append(Job(swept, spec, output_path(spec), launcher))
         except InputError as error:
             faults.setdefault(str(error), f"[{' '.join(swept)}] {error}" if swept else str(error))
     if faults:
         raise InputError("\n".join([*faults.values(), "Nothing was run."]))
     keys: dict[Path, str] = {}
     for job in jobs:
+        if job.launcher[:2] != jobs[0].launcher[:2]:
+            raise InputError(
+                f"hydra.launcher differs between {jobs[0].name} and {job.name}. "
+                "Give all jobs the same, or sweep them apart."
+            )
         if keys.setdefault(job.path, run_key(job.spec)) != run_key(job.spec):
             raise InputError(
                 f"output={job.path} is one file for several jobs. Give a folder: output=NAME/."
@@ -126,20 +133,18 @@ def _check_reference(reference: str | None, jobs: Sequence[Job]) -> None:
         raise unknown("The reference", reference, (model.name for model in models))
 
 
-def _launch(jobs: Sequence[Job], overrides: Sequence[str]) -> dict[Path, Path | BaseException]:
-    named = [(job.overrides, f"[{n}/{len(jobs)}] {job.name}") for n, job in enumerate(jobs, 1)]
-    live = launcher_name(overrides) == "basic"
-    work = partial(_work, sharing=concurrency(overrides, len(jobs)), live=live)
+def _launch(jobs: Sequence[Job], launcher: Choice) -> dict[Path, Path | BaseException]:
+    named = [(job.spec, f"[{n}/{len(jobs)}] {job.name}") for n, job in enumerate(jobs, 1)]
+    work = partial(_work, sharing=concurrency(launcher, len(jobs)), live=launcher.name == "basic")
     # submitit logs to standard output, which is for the table alone.
     with redirect_stdout(sys.stderr):
-        results = launch(work, named, overrides)
+        results = launch(work, named, launcher)
     return {job.path: result for job, result in zip(jobs, results, strict=True)}
 
 
-def _work(job: tuple[Sequence[str], str], sharing: int, live: bool) -> Path:
+def _work(job: tuple[Spec, str], sharing: int, live: bool) -> Path:
     """Run one job, wherever the launcher has put it, on its share of the cores."""
-    overrides, name = job
-    spec = resolve(overrides)
+    spec, name = job
     if sharing > 1 and spec.sampler.cores is None:
         cores = max(1, usable_cores() // sharing)
         spec = replace(spec, sampler=replace(spec.sampler, cores=cores))

@@ -92,6 +92,30 @@ def test_an_interrupted_sweep_carries_on(cli, sampler):
 
 def test_jobs_that_run_at_once_share_the_cores(cli, sampler, monkeypatch):
     monkeypatch.setattr(sweeping, "usable_cores", lambda: 8)
-    monkeypatch.setattr(sweeping, "concurrency", lambda overrides, jobs: 3)
+    monkeypatch.setattr(sweeping, "concurrency", lambda launcher, jobs: 3)
     cli("-m", "seed=1,2,3")
     assert [spec.sampler.cores for spec in sampler.calls] == [2, 2, 2]
+
+
+def test_a_sweep_declared_in_a_file(cli, sampler):
+    files = {
+        "prior/flat": "eps0: inf",
+        "prior/usual": "eps0: 0.01",
+        "experiment/x": "hydra:\n  mode: MULTIRUN\n  sweep: {dir: grid}\n"
+        "  sweeper: {params: {model: 'A,H', prior: 'flat,usual'}}",
+    }
+    for name, text in files.items():
+        Path(f"conf/{name}").parent.mkdir(parents=True, exist_ok=True)
+        Path(f"conf/{name}.yaml").write_text(text)
+    assert cli("+experiment=x", "--reference", "A").out.count("Bayes factors against A") == 2
+    assert len(list(Path("grid").iterdir())) == 4
+    assert dict(u1pymc.sweep(["+experiment=x"]).sizes) == {"model": 2, "prior.eps0": 2}
+    assert "no effect" in cli("+experiment=x", "--run", "hydra.run.dir=one").out
+    assert (len(sampler.calls), len(list(Path("one").iterdir()))) == (5, 1)
+
+
+def test_experiments_that_choose_models_are_compared(cli, sampler):
+    Path("conf/experiment").mkdir(parents=True)
+    for name in "AH":
+        Path(f"conf/experiment/{name}.yaml").write_text(f"defaults: [override /model: {name}]")
+    assert cli("-m", "+experiment=A,H").out.count("Bayes factors against") == 1

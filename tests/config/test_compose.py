@@ -109,8 +109,9 @@ def test_a_fields_own_prior():
     "text", ["${oc.env:HOME}", r"${\cal H}_G$", "<b>a, b</b>", "1e3", "../é (x)=y", "???"]
 )
 def test_a_label_stays_text(text, write):
-    assert resolve([f"model.label={text}"]).model.label == text
-    write("models/M.yaml", f"defaults: [H]\nlabel: '{text}'")
+    escaped = text.replace("${", r"\${")
+    assert resolve([f"model.label={escaped}"]).model.label == text
+    write("models/M.yaml", f"defaults: [H]\nlabel: '{escaped}'")
     assert run("model=M").model.label == text
 
 
@@ -171,7 +172,8 @@ def test_negative_powers_are_needed_only_for_negative_powers():
         ("data=nufit6", ["Did you mean nufit6"]),
         ("Hprime", ["key=value"]),
         ("model=A,H", ["-m"]),
-        ("prior=3", ["prior=3", "mapping"]),
+        ("prior=3", ["prior=3", "conf/prior/NAME.yaml"]),
+        ("prior.doublet=3", ["prior.doublet=3", "mapping"]),
         ("prior.lambda=nan", ["prior.lambda=nan", "number"]),
         ("prior.lambda=true", ["prior.lambda", "number"]),
         ("prior.lambda=-1", ["prior.lambda=-1", "to 20"]),
@@ -190,7 +192,7 @@ def test_negative_powers_are_needed_only_for_negative_powers():
         ("model.charges.singlet=[3,2,0", ["Cannot read"]),
         ("model.charges.singlet=fre", ["Did you mean free?"]),
         ("model.charges.singlet=[51,0,0]", ["to 50"]),
-        ("model.charges.singlet.0=4", ["whole"]),
+        ("model.charges.singlet.3=4", ["whole"]),
         ("model.charges.singlet=[50,0,0] prior.epsilon=0.01", ["1e-60", "prior.epsilon"]),
         ("model.label=a\x1b[2J", ["control character"]),
         ("model.mechanism=dirak", ["Did you mean dirac?"]),
@@ -200,7 +202,7 @@ def test_negative_powers_are_needed_only_for_negative_powers():
         ("sampler.draws=60000 sampler.runs=100", ["limit of 500,000"]),
         ("scan.shard=1", ["scan.shards"]),
         ("force=maybe", ["force=maybe"]),
-        ("output=${model}.nc", ["not filled in"]),
+        ("output=${modle}.nc", ["output", "modle"]),
     ],
 )
 def test_mistakes_are_named(line, words):

@@ -8,14 +8,25 @@ import hydra
 import pytest
 from hydra.core.global_hydra import GlobalHydra
 
-from u1pymc.config.compose import resolve
+from u1pymc.config.compose import Composer, resolve
 from u1pymc.config.sweeps import expand
 from u1pymc.errors import InputError
-from u1pymc.launch import launchers
-from u1pymc.launch.jobs import concurrency, launch
+from u1pymc.launch import jobs, launchers
 
 JOBLIB = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
 LOCAL = ["hydra/launcher=submitit_local"]
+
+
+def choose(overrides):
+    return Composer().resolve(overrides, 0).launcher
+
+
+def launch(function, tasks, overrides):
+    return jobs.launch(function, tasks, choose(overrides))
+
+
+def concurrency(overrides, count):
+    return jobs.concurrency(choose(overrides), count)
 
 
 def label(overrides):
@@ -43,7 +54,7 @@ def fail(overrides):
 
 def test_the_last_sweep_varies_fastest():
     assert expand(["model=AG,HG", "hydra/launcher=joblib", "seed=3", "prior.eps0=0.01,inf"]) == [
-        [f"model={model}", "seed=3", f"prior.eps0={eps0}"]
+        [f"model={model}", "hydra/launcher=joblib", "seed=3", f"prior.eps0={eps0}"]
         for model in ("AG", "HG")
         for eps0 in ("0.01", "inf")
     ]
@@ -109,7 +120,7 @@ def test_a_shuffled_range_is_the_range_in_another_order():
         (["seed=int(range(1,3),7)"], "list the values"),
         (["seed=interval(0,1)"], "no list"),
         (["model=glob(zz*)"], "no value"),
-        (["seed=glob(*)"], "model and data only"),
+        (["seed=glob(*)"], "groups only"),
     ],
 )
 def test_bad_sweeps(overrides, message):
@@ -120,8 +131,8 @@ def test_bad_sweeps(overrides, message):
 @pytest.mark.parametrize("launcher", [[], JOBLIB, LOCAL], ids=["basic", "joblib", "submitit"])
 def test_every_outcome_comes_back_in_order(launcher, write):
     write("models/Mine.yaml", "defaults: [H]\nlabel: mine")
-    jobs = [["model=Hprim"], ["model=Mine"], ["seed=-1"]]
-    first, (name, pid), last = launch(label, jobs, launcher)
+    tasks = [["model=Hprim"], ["model=Mine"], ["seed=-1"]]
+    first, (name, pid), last = launch(label, tasks, launcher)
     assert isinstance(first, InputError) and "Hprime" in str(first)
     assert isinstance(last, InputError) and "seed" in str(last)
     assert name == "mine"
@@ -162,7 +173,10 @@ def test_concurrency():
         (["hydra/launcher=joblib", "hydra.launcher.n_jobs=two"], "n_jobs=two"),
         (["hydra/launcher=joblib", "hydra.launcher.n_jobs=0"], "n_jobs=0"),
         (["hydra.launcher.n_jobs=2"], "hydra/launcher=NAME"),
-        (["hydra/launcher=joblib", "hydra.launcher._target_=print"], "_target_: no such key"),
+        (
+            ["hydra/launcher=joblib", "hydra.launcher._target_=print"],
+            "_target_=print is not supported",
+        ),
         (["hydra/launcher=submitit_slurm", "hydra.launcher.cpus_per_task=0"], "at least 1"),
         (["hydra/launcher=submitit_local", "hydra.launcher.nodes=2"], "only one node"),
         (["hydra.nonsense=1"], "hydra.nonsense"),

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from u1pymc.config.compose import Composer
 from u1pymc.errors import InputError
-from u1pymc.launch.jobs import launch
+from u1pymc.launch import jobs
 
 SLURM = "hydra/launcher=submitit_slurm"
 
@@ -40,6 +41,10 @@ def command(write, monkeypatch):
     for name, code in {"sbatch": SBATCH, "sacct": SACCT, "srun": ""}.items():
         define(name, code)
     return define
+
+
+def launch(function, tasks, overrides):
+    return jobs.launch(function, tasks, Composer().resolve(overrides, 0).launcher)
 
 
 def scripts():

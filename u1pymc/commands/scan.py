@@ -26,11 +26,12 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "-m", "--multirun", action="store_true", help="scan each of KEY=A,B in turn"
     )
+    parser.add_hydra_flags()
     options = parser.parse_intermixed_args(arguments)
     if options.top is not None and options.top < 1:
         raise InputError(f"--top {options.top} shows nothing. Give 1 or more.")
     files = [word for word in options.words if _is_file(word)]
-    overrides = [word for word in options.words if word not in files]
+    overrides = options.flags + [word for word in options.words if word not in files]
     if files[1:]:
         raise InputError(f"{files[1]!r} is not KEY=VALUE. Give one scan's file at most.")
     show = partial(report, format=options.format, top=options.top, posterior=options.posterior)
@@ -38,12 +39,17 @@ def main(arguments: list[str]) -> int:
         print(show(read_scan(files[0]), prior=overrides))
         return 0
 
-    from u1pymc.config.overrides import is_hydra
-    from u1pymc.config.sweeps import expand
-    from u1pymc.scans.running import scan
+    from u1pymc.config.compose import Composer
+    from u1pymc.config.sweeps import expand, is_sweep
+    from u1pymc.scans.running import run_scan
 
-    for job in expand(overrides) if options.multirun else [overrides]:
-        if (result := scan(overrides=[*job, *filter(is_hydra, overrides)])) is not None:
+    composer = Composer()
+    if options.multirun or is_sweep(overrides, composer):
+        jobs = [composer.resolve(job, n) for n, job in enumerate(expand(overrides, composer))]
+    else:
+        jobs = [composer.resolve(overrides, launches=True)]
+    for spec, launcher, _ in jobs:
+        if (result := run_scan(spec, launcher)) is not None:
             print(show(result), flush=True)
             for reference in result.data_references.splitlines():
                 say(f"Cite: {reference}")

@@ -9,5 +9,7 @@ def main(arguments: list[str]) -> int:
     """Run the command."""
     parser = Parser("show", __doc__)
     parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="as for a run")
-    print(show(resolve(parser.parse_intermixed_args(arguments).overrides)))
+    parser.add_hydra_flags()
+    options = parser.parse_intermixed_args(arguments)
+    print(show(resolve([*options.flags, *options.overrides])))
     return 0

@@ -1,39 +1,50 @@
 """From overrides and YAML files to a Spec."""
 
-import math
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import fields, replace
+from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from omegaconf import OmegaConf
+from omegaconf.errors import GrammarParseError, OmegaConfBaseException
 from pydantic import ValidationError
 
 from u1pymc.config import schema
-from u1pymc.config.layers import Layer, layers
-from u1pymc.config.merging import ORDERINGS, merge
+from u1pymc.config.composition import APART, Composition, compose
+from u1pymc.config.interpolation import interpolate, refusal
 from u1pymc.config.models import build_model
 from u1pymc.config.notes import notes
-from u1pymc.config.overrides import Setting, is_hydra, key_of, setting
+from u1pymc.config.overrides import Request, Setting, is_hydra, key_of, request
 from u1pymc.data.building import build_data
+from u1pymc.data.canonical import canonical
 from u1pymc.data.likelihood import Data
+from u1pymc.data.merging import ORDERINGS, Tree, merge_data, overlay
 from u1pymc.errors import InputError
 from u1pymc.inputs import library
-from u1pymc.inputs.fields import explain
+from u1pymc.inputs.fields import explain, plain
+from u1pymc.inputs.layers import Layer, blame, nest
+from u1pymc.launch.launchers import Choice
+from u1pymc.launch.options import job_context, read_options
 from u1pymc.smc.settings import Sampler
 from u1pymc.spec import Model, Prior, Scan, Spec
 from u1pymc.theory.observables import MAJORANA_PHASES
 
 
+class Resolved(NamedTuple):
+    """A job, its launcher, and its config before interpolation."""
+
+    spec: Spec
+    launcher: Choice
+    written: Tree
+
+
 def resolve(overrides: Sequence[str] = ()) -> Spec:
     """Compose and validate a run's config, with the working folder's models and data sets."""
-    settings = [setting(line) for line in overrides if not is_hydra(line)]
-    stack = _stack(settings)
-    spec, config = _build(merge(stack), stack)
-    unused = [
-        f"{key_of(line)} has no effect on a single run." for line in overrides if is_hydra(line)
-    ]
-    return replace(spec, notes=(*notes(settings, config, spec.model), *unused))
+    return Composer().resolve(overrides).spec
 
 
 def restore(config: Mapping[str, Any]) -> Spec:
@@ -41,21 +52,106 @@ def restore(config: Mapping[str, Any]) -> Spec:
     return _build(config, [Layer({})])[0]
 
 
-def _build(tree: Mapping[str, Any], stack: Sequence[Layer]) -> tuple[Spec, schema.Config]:
+class Composer:
+    """Resolves the jobs of one command, with one composition for each choice of groups."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, Composition] = {}
+        self._memory = OmegaConf.create()
+
+    def layers(self, asked: Request) -> tuple[Composition, list[Layer]]:
+        """Compose the files, and list them and the overrides from the weakest to the strongest."""
+        if (key := repr(asked[:3])) not in self._known:
+            self._known[key] = compose(*asked[:3])
+        edits = [
+            Layer(nest(x.key, None if x.key.endswith("measurements") and not x.value else x.value))
+            for x in asked.edits
+        ]
+        return self._known[key], self._known[key].layers + edits
+
+    def resolve(
+        self, overrides: Sequence[str], number: int | None = None, launches: bool = False
+    ) -> Resolved:
+        """Resolve a sweep's job `number`, or a single run, which as a scan `launches` jobs."""
+        asked, sweeping = request(overrides), number is not None
+        files, layers = self.layers(asked)
+        written = _edited(files, asked.edits) | {x: section(layers, x) for x in APART}
+        about = job_context([line for line in overrides if not is_hydra(line)], number)
+        about["runtime"]["choices"] = files.choices
+        context = schema.Config.defaults() | {"hydra": about}
+        try:
+            tree = dict(interpolate(written, context, self._memory))
+            options = read_options(tree.pop("hydra"))
+            launcher = options.choice(sweeping)
+        except InputError as error:
+            raise blame(layers, str(error)) from None
+        spec, config = _build(tree, layers)
+        said = list(notes(asked.edits, config, spec.model))
+        said += options.idle([key_of(line) for line in overrides], sweeping, launches)
+        folder = options.folder(sweeping)
+        if folder and spec.output and not spec.output.absolute().is_relative_to(folder.absolute()):
+            said.append(f"hydra.{'sweep' if sweeping else 'run'}.dir gives way to output.")
+        originals = {}
+        for group in library.FOLDERS:
+            own = [layer for layer in files.layers if layer.group == group]
+            top = next(x for x in own if "name" in x.content[group]).path
+            if top and (library.is_shipped(top) or not library.shipped(group, top.stem)):
+                with suppress(InputError, ValidationError):
+                    whole = {"own": section(own, group)}
+                    whole = interpolate(whole, overlay(context, written), self._memory)
+                    originals[group] = _original(group, whole["own"])
+        spec = replace(spec, folder=folder or spec.folder, originals=originals, notes=tuple(said))
+        return Resolved(spec, launcher, written)
+
+    def original(self, group: str, path: Path) -> Tree | None:
+        """Give a model's or data set's file as `Spec.originals` would, if it is whole."""
+        with suppress(InputError, ValidationError):
+            layers = compose([Setting(group, str(path))], None, None).layers
+            return _original(group, section([x for x in layers if x.group == group], group))
+        return None
+
+
+def section(layers: Sequence[Layer], name: str) -> Any:
+    """Merge one section of the layers."""
+    if name == "data":
+        return merge_data(layers)
+    return reduce(overlay, (x.content[name] for x in layers if name in x.content), {})
+
+
+def _edited(files: Composition, edits: Sequence[Setting]) -> Any:
+    config = deepcopy(files.config)
+    for item in edits:
+        try:
+            if item.key.partition(".")[0] not in APART:
+                OmegaConf.update(config, item.key, item.value)
+        except GrammarParseError as error:
+            raise InputError(refusal(error, item.key)) from None
+        except (OmegaConfBaseException, ValueError, TypeError, IndexError):
+            raise InputError(f"{item.key} does not fit what is there. Give it whole.") from None
+    return OmegaConf.to_container(config)
+
+
+def _original(group: str, tree: Tree) -> Tree:
+    if group == "data":
+        return plain(canonical(schema.DataSet.model_validate(tree)))
+    return plain(schema.Model.model_validate(tree).model_dump(by_alias=True))
+
+
+def _build(tree: Mapping[str, Any], layers: Sequence[Layer]) -> tuple[Spec, schema.Config]:
     """Validate a merged config. An error names the layer that it comes from."""
     try:
         config = schema.Config.model_validate(tree)
     except ValidationError as error:
-        path, message = explain(error)
-        raise InputError(_origin(stack, path) + _misplaced(path, message)) from None
+        raise blame(layers, _misplaced(*explain(error))) from None
     model = build_model(config)
     ordering: Any = config.ordering
     try:
         data = build_data(config.data, ORDERINGS if ordering == "both" else (ordering,))
     except InputError as error:
-        path = str(error).split()[0].rstrip(":").split(".")
-        raise InputError(_origin(stack, path) + str(error)) from None
+        raise blame(layers, str(error)) from None
     _check_phases(model, data)
+    whole = config.model_dump(by_alias=True) | {"data": canonical(config.data)}
+    whole["model"]["label"] = model.label
     spec = Spec(
         model=model,
         prior=Prior(**{field.name: getattr(config.prior, field.name) for field in fields(Prior)}),
@@ -66,44 +162,15 @@ def _build(tree: Mapping[str, Any], stack: Sequence[Layer]) -> tuple[Spec, schem
         seed=config.seed,
         output=_path(config.output),
         force=config.force,
-        config=_canonical(config, model),
+        config=plain(whole),
     )
     return spec, config
-
-
-def _stack(settings: Sequence[Setting]) -> list[Layer]:
-    """List the files, then the overrides, from the weakest to the strongest."""
-    choices, edits = {}, []
-    for item in settings:
-        group = item.key.removesuffix(".name")
-        if group in library.FOLDERS:
-            choices[group] = item.value
-        else:
-            clears = item.key.endswith("measurements") and item.value == {}
-            edits.append(Layer((Setting(item.key, None) if clears else item).nested()))
-    return layers(choices) + edits
-
-
-def _depth(tree: Any, path: Sequence[str]) -> int:
-    """How much of a key's path a layer holds, under either ordering or both."""
-    if not path or not isinstance(tree, dict):
-        return 0
-    here = 1 + _depth(tree[path[0]], path[1:]) if path[0] in tree else 0
-    return max(here, *(_depth(tree.get(ordering), path) for ordering in ORDERINGS))
-
-
-def _origin(stack: Sequence[Layer], path: Sequence[str]) -> str:
-    """Name the user's file that last set a key, if one did."""
-    path = [part for part in path if part not in ORDERINGS]
-    layer = max(reversed(stack), key=lambda layer: _depth(layer.content, path))
-    is_users = layer.path is not None and not library.is_shipped(layer.path)
-    return f"{layer.path}: " if is_users and _depth(layer.content, path) else ""
 
 
 def _misplaced(path: Sequence[str], message: str) -> str:
     """Point to the right section for a key given in the wrong one."""
     start, unknown, _ = message.partition("no such key.")
-    homes = [section for section, keys in schema.sections().items() if path[-1] in keys]
+    homes = [prefix for prefix, keys in schema.sections().items() if path[-1] in keys]
     if not (unknown and homes) or "measurements" in path[:-1]:
         return message
     return f"{start}{unknown} Did you mean {' or '.join(home + path[-1] for home in homes)}?"
@@ -120,33 +187,3 @@ def _check_phases(model: Model, data: Data) -> None:
 
 def _path(text: str | None) -> Path | None:
     return None if text is None else Path(os.path.expanduser(text))
-
-
-def _absolute(text: str) -> str:
-    return str(Path(os.path.expanduser(text)).absolute())
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _plain(inner) for key, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(inner) for inner in value]
-    return "inf" if value == math.inf else value
-
-
-def _canonical(config: schema.Config, model: Model) -> dict[str, Any]:
-    """Write the config as plain values, with each measurement as users would.
-
-    The data's files get whole paths, so that it means the same from any folder.
-    """
-    tree = config.model_dump(by_alias=True)
-    tree["model"]["label"] = model.label
-    tree["data"]["files"] = [_absolute(file) for file in config.data.files]
-    for name in ("", *ORDERINGS):
-        section = getattr(config.data, name) if name else config.data
-        written = (tree["data"][name] if name else tree["data"])["measurements"]
-        for observable, several in section.measurements.items():
-            dumps = [m.model_dump(by_alias=True, exclude_defaults=True) for m in several]
-            dumps = [d | {"file": _absolute(d["file"])} if "file" in d else d for d in dumps]
-            written[observable] = dumps if len(dumps) > 1 else dumps[0]
-    return _plain(tree)

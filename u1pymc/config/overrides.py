@@ -1,39 +1,41 @@
 """Command-line overrides, in Hydra's grammar."""
 
+import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException
 
+from u1pymc.config import schema
 from u1pymc.config.ranges import parser
 from u1pymc.errors import InputError
+from u1pymc.inputs import library
+from u1pymc.inputs.catalogue import SECTIONS
 
 MAX_LENGTH = 20_000
-_TEXT_KEYS = ("output", "label", "file", "reference")
+_TEXT_KEYS = ("output", "label", "file", "reference", "dir", "subdir")
+FLAGS = ("--config-dir", "--config-name")
 _CALL = re.compile(r"(range|sort|shuffle|choice|int|float)\(")
 
 
-class Edit(dict[str, Any]):
-    """A mapping made from a dotted key, which changes one entry of what is there."""
-
-
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     """One override. A value of None unsets the key."""
 
     key: str
     value: Any
 
-    def nested(self) -> dict[str, Any]:
-        """Give the override as a config of its own."""
-        tree = self.value
-        for part in reversed(self.key.split(".")):
-            tree = Edit({part: tree})
-        return tree
+
+class Request(NamedTuple):
+    """A job's overrides, sorted by what they do."""
+
+    choices: list[Setting]
+    folder: Path | None
+    name: str | None
+    edits: list[Setting]
 
 
 def key_of(line: str) -> str:
@@ -42,8 +44,8 @@ def key_of(line: str) -> str:
 
 
 def is_hydra(line: str) -> bool:
-    """Tell whether an override sets Hydra itself, such as its launcher."""
-    return key_of(line).startswith(("hydra/", "hydra."))
+    """Tell whether an override is a flag or sets Hydra itself, such as its launcher."""
+    return f"{key_of(line)}.".startswith(("hydra/", "hydra.", "-"))
 
 
 def _quote_words(value: str) -> str:
@@ -94,15 +96,44 @@ def parse(line: str) -> Override:
 def setting(line: str) -> Setting:
     """Read one override of a single run."""
     key, text = key_of(line), line.partition("=")[2].strip()
+    if key.startswith("-"):
+        if key not in FLAGS or not text:
+            raise InputError(f"{line} is no override. Write {'=NAME or '.join(FLAGS)}=NAME.")
+        return Setting(key, text)
     is_text = key.rpartition(".")[2] in _TEXT_KEYS and not line.startswith("~")
     if is_text and text and text != "null" and text[0] not in "'\"[":
         return Setting(key, text)
     override = parse(line)
     if override.is_sweep_override():
-        raise InputError(
-            f"{line} has several values. Add -m to sweep over them, or write a list as [a,b,c]."
-        )
+        remedy = "Give one" if is_hydra(line) else "Add -m to sweep over them"
+        raise InputError(f"{line} has several values. {remedy}, or write a list as [a,b,c].")
     return Setting(key, None if override.is_delete() else override.value())
+
+
+def groups(folder: Path | None) -> list[str]:
+    """List the groups besides model and data, the strongest last."""
+    own = set(library.groups(folder)) - {*schema.Config.keys(), "experiment"}
+    return [*(key for key in SECTIONS if key not in library.FOLDERS), *sorted(own), "experiment"]
+
+
+def request(lines: Sequence[str]) -> Request:
+    """Tell the flags and the choices of groups from the overrides of values."""
+    settings = [setting(line) for line in lines]
+    folder, name = map(dict(settings).get, FLAGS)
+    folder = Path(os.path.expanduser(folder)) if folder else None
+    if folder and not os.path.isdir(folder):
+        raise InputError(f"--config-dir {folder}: no such folder. Check the path.")
+    known, own, choices, edits = groups(folder), library.groups(folder), {}, []
+    for line, (key, value) in zip(lines, settings, strict=True):
+        if (group := key.removesuffix(".name")) in library.FOLDERS or key.startswith("hydra/"):
+            choices[group] = value
+        elif "/" in key or "@" in key:
+            choices["+" * line.startswith("+") + key] = value
+        elif key in known and not isinstance(value, dict) and (value or key in own):
+            choices[key] = value
+        elif key not in FLAGS:
+            edits.append(Setting(key, value))
+    return Request([Setting(*item) for item in choices.items()], folder, name, edits)
 
 
 def as_lines(model: str | None, overrides: str | Sequence[str]) -> list[str]:

@@ -3,14 +3,18 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import product
+from pathlib import Path
 from typing import Any
 
-from hydra.core.override_parser.types import ChoiceSweep, Glob, Override
+from hydra.core.override_parser.types import ChoiceSweep, Glob
 
-from u1pymc.config.overrides import is_hydra, key_of, parse
+from u1pymc.config.compose import Composer, section
+from u1pymc.config.overrides import groups, is_hydra, key_of, parse, request
 from u1pymc.config.ranges import check_count
 from u1pymc.errors import InputError
 from u1pymc.inputs import library
+from u1pymc.inputs.layers import blame
+from u1pymc.launch.options import Options, read_options
 
 
 def _flat(value: Any) -> Iterator[Any]:
@@ -22,32 +26,51 @@ def _flat(value: Any) -> Iterator[Any]:
         yield value
 
 
-def _values(line: str, override: Override) -> list[str]:
-    sweep = override.value()
-    if isinstance(sweep, Glob):
-        if key_of(line) not in library.FOLDERS:
-            raise InputError(f"{line}: glob() works on model and data only. List the values.")
-        return sweep.filter(sorted(library.available(key_of(line))))
-    if not override.is_discrete_sweep():
-        raise InputError(f"{line} has no list of values. Write a,b,c or range(start,stop,step).")
-    assert isinstance(sweep, ChoiceSweep)
-    sweep.list = list(_flat(sweep))
-    return list(override.sweep_string_iterator())
-
-
-def _choices(line: str) -> list[str]:
-    override = parse(line)
-    if not override.is_sweep_override():
+def _choices(line: str, folder: Path | None) -> list[str]:
+    if is_hydra(line) or not (override := parse(line)).is_sweep_override():
         return [line]
-    values = dict.fromkeys(_values(line, override))
+    if isinstance(sweep := override.value(), Glob):
+        if not (names := library.available(key_of(line), folder)):
+            raise InputError(f"{line}: glob() works on groups only, as model. List the values.")
+        values = sweep.filter(sorted(names))
+    elif isinstance(sweep, ChoiceSweep):
+        sweep.list = list(_flat(sweep))
+        values = list(override.sweep_string_iterator())
+    else:
+        raise InputError(f"{line} has no list of values. Write a,b,c or range(start,stop,step).")
     if not values:
         raise InputError(f"{line} gives no value. Widen it.")
-    return [f"{key_of(line)}={value}" for value in values]
+    return [f"{line.partition('=')[0]}={value}" for value in dict.fromkeys(values)]
 
 
-def expand(overrides: Sequence[str]) -> list[list[str]]:
-    """List each job's overrides, the last sweep varying fastest. Hydra's own are left out."""
-    last = {key_of(line): line for line in overrides if not is_hydra(line)}
-    choices = [_choices(line) for line in last.values()]
-    check_count(math.prod(map(len, choices)))
-    return [list(job) for job in product(*choices)]
+def _declared(lines: Sequence[str], composer: Composer) -> Options:
+    """Read what the first job's files and overrides say of a sweep."""
+    folder = request([line for line in lines if line.startswith("-")]).folder
+    known = *library.FOLDERS, *groups(folder)
+    first = [_choices(x, folder)[0] for x in lines if is_hydra(x) or key_of(x) in known]
+    layers = composer.layers(request(first))[1]
+    if not isinstance(given := section(layers, "hydra") or {}, dict):
+        return read_options(given)
+    try:
+        return read_options({key: given.get(key) for key in ("mode", "sweeper")})
+    except InputError as error:
+        raise blame(layers, str(error)) from None
+
+
+def is_sweep(overrides: Sequence[str], composer: Composer) -> bool:
+    """Tell whether a file or an override sets `hydra.mode=MULTIRUN`."""
+    return _declared(overrides, composer).mode == "MULTIRUN"
+
+
+def expand(overrides: Sequence[str], composer: Composer | None = None) -> list[list[str]]:
+    """List each job's overrides, the last sweep varying fastest. Each experiment has its own."""
+    folder = request([line for line in overrides if line.startswith("-")]).folder
+    given, jobs = {key_of(line): line for line in overrides}, list[list[str]]()
+    for chosen in _choices(given["experiment"], folder) if "experiment" in given else [None]:
+        lines = given | ({"experiment": chosen} if chosen else {})
+        params = _declared(list(lines.values()), composer or Composer()).sweeper.params
+        lines = {key_of(key): f"{key}={values}" for key, values in params.items()} | lines
+        choices = [_choices(line, folder) for line in lines.values()]
+        check_count(len(jobs) + math.prod(map(len, choices)))
+        jobs += map(list, product(*choices))
+    return jobs

@@ -16,9 +16,7 @@ _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")
 
 
 def _cells(line: str) -> list[str]:
-    """Split a row. Beside semicolons or tabs, a comma is a decimal mark and so an error."""
-    gaps = r"[;\s]+" if re.search(r";|\d\t", line) else r"[,\s]+"
-    return [cell for cell in re.split(gaps, line.replace('"', " ")) if cell]
+    return re.findall(r'[^\s,;"]+', line)
 
 
 def _is_heading(cells: list[str]) -> bool:

@@ -118,6 +118,18 @@ class Section(BaseModel):
         """List the keys as users type them."""
         return [field.alias or name for name, field in cls.model_fields.items()]
 
+    @classmethod
+    def defaults(cls) -> dict[str, Any]:
+        """Give the keys that have a default, and those of inner sections, as users type them."""
+        found: dict[str, Any] = {}
+        for key, field in zip(cls.keys(), cls.model_fields.values(), strict=True):
+            if inner := getattr(field.annotation, "defaults", None):
+                found[key] = inner()
+            elif not field.is_required():
+                value = field.get_default(call_default_factory=True)
+                found[key] = int(value) if type(value) is float and value.is_integer() else value
+        return found
+
     @model_validator(mode="before")
     @classmethod
     def _known(cls, given: Any) -> Any:
@@ -125,6 +137,15 @@ class Section(BaseModel):
             raise ValueError(f"must be a mapping, with keys from {', '.join(cls.keys())}")
         check_keys(given, cls.keys())
         return {key: value for key, value in given.items() if value is not None}
+
+
+def plain(value: Any) -> Any:
+    """Write checked values as JSON can hold them."""
+    if isinstance(value, dict):
+        return {key: plain(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(inner) for inner in value]
+    return "inf" if value == math.inf else value
 
 
 def explain(error: ValidationError) -> tuple[list[str], str]:

@@ -16,7 +16,7 @@ from typing import Any
 from u1pymc import environment
 from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
-from u1pymc.launch.launchers import choose
+from u1pymc.launch.launchers import Choice
 
 
 def _attempt(function: Callable[[Any], Any], job: Any) -> Any:
@@ -118,14 +118,9 @@ def _with_joblib(tasks: Sequence[Task], settings: dict[str, Any]) -> list[Any]:
     return [outcomes[number] for number in range(len(tasks))]
 
 
-def launcher_name(overrides: Sequence[str]) -> str:
-    """Name the launcher that `overrides` picks: basic, joblib, submitit_local or submitit_slurm."""
-    return choose(overrides).name
-
-
-def concurrency(overrides: Sequence[str], jobs: int) -> int:
+def concurrency(choice: Choice, jobs: int) -> int:
     """Count how many of `jobs` jobs share a machine's cores at once. It is 1 on Slurm."""
-    choice = choose(overrides)
+    choice.require()
     slots = 1
     if choice.name == "joblib":
         from joblib import effective_n_jobs
@@ -136,14 +131,12 @@ def concurrency(overrides: Sequence[str], jobs: int) -> int:
     return max(1, min(slots, jobs))
 
 
-def launch(
-    function: Callable[[Any], Any], jobs: Sequence[Any], overrides: Sequence[str]
-) -> list[Any]:
-    """Call `function` on each job, through the launcher that `overrides` picks.
+def launch(function: Callable[[Any], Any], jobs: Sequence[Any], choice: Choice) -> list[Any]:
+    """Call `function` on each job, through a launcher.
 
     Gives each job's return value or exception, in order. Only submitit leaves a folder, of logs.
     """
-    choice = choose(overrides)
+    choice.require()
     if choice.name == "basic" or not jobs:
         return [_attempt(function, job) for job in jobs]
     tasks = [Task(function, job, Path.cwd()) for job in jobs]
@@ -153,5 +146,5 @@ def launch(
     from u1pymc.launch.submitit import run_locally, run_on_slurm
 
     if choice.name == "submitit_local":
-        return run_locally(tasks, choice, concurrency(overrides, len(tasks)))
+        return run_locally(tasks, choice, concurrency(choice, len(tasks)))
     return run_on_slurm(tasks, choice)

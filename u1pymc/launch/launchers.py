@@ -1,17 +1,14 @@
-"""Choosing a launcher. Its name and keys are those of Hydra's plugin for it."""
+"""The launchers, with the names and keys of Hydra's plugins for them."""
 
 import math
-from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field, ValidationError
+from pydantic import Field, field_validator
 
-from u1pymc.config.overrides import is_hydra, setting
 from u1pymc.errors import InputError
-from u1pymc.inputs.fields import Number, Section, Text, Texts, explain, integer, within
-from u1pymc.inputs.library import suggest
+from u1pymc.inputs.fields import Number, Section, Text, Texts, integer, within
 
 Count = Annotated[int, within(0, math.inf, integer)]
 Positive = Annotated[int, within(1, math.inf, integer)]
@@ -31,6 +28,13 @@ class Joblib(Section):
     temp_folder: Text | None = None
     max_nbytes: Count | Text | None = None
     mmap_mode: Text = "r"
+
+    @field_validator("n_jobs")
+    @classmethod
+    def _some(cls, count: int) -> int:
+        if count == 0:
+            raise ValueError("runs nothing. Give 1 or more, or -1 for all")
+        return count
 
 
 class Submitit(Section):
@@ -67,14 +71,20 @@ class Slurm(Submitit):
     array_parallelism: Positive = 256
     setup: Texts | None = None
 
+    @field_validator("additional_parameters")
+    @classmethod
+    def _switches(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return {key: value in ("true", "True") or value for key, value in given.items()}
 
-LAUNCHERS: dict[str, tuple[type[Section], str, str]] = {
-    "basic": (Section, "u1pymc", ""),
-    "joblib": (Joblib, "joblib", "joblib"),
-    "submitit_local": (Submitit, "submitit", "slurm"),
-    "submitit_slurm": (Slurm, "submitit", "slurm"),
+
+LAUNCHERS: dict[str, tuple[str, type[Section]]] = {
+    "BasicLauncher": ("basic", Section),
+    "JoblibLauncher": ("joblib", Joblib),
+    "LocalLauncher": ("submitit_local", Submitit),
+    "SlurmLauncher": ("submitit_slurm", Slurm),
 }
-"""Each launcher's settings, its library, and the extra that installs that."""
+"""Each launcher's name and settings, by the class that ends its `_target_`."""
+_EXTRAS = {"joblib": "joblib", "submitit": "slurm"}
 
 
 class Choice(NamedTuple):
@@ -85,42 +95,11 @@ class Choice(NamedTuple):
     parent: Path
     """Where the launcher's folder goes."""
 
-
-def _schema(name: str) -> type[Section]:
-    if name not in LAUNCHERS:
-        raise InputError(f"hydra/launcher={name}: no such launcher. {suggest(name, LAUNCHERS)}")
-    schema, library, extra = LAUNCHERS[name]
-    if extra and not find_spec(library):
-        raise InputError(
-            f"hydra/launcher={name} needs the {extra} extra: pip install 'u1pymc[{extra}]'."
-        )
-    return schema
-
-
-def choose(overrides: Sequence[str]) -> Choice:
-    """Read and check the overrides that start with `hydra`."""
-    given = {item.key: item.value for item in map(setting, filter(is_hydra, overrides))}
-    name = str(given.pop("hydra/launcher", "basic"))
-    parent = Path(str(given.pop("hydra.sweep.dir", "outputs")))
-    schema = _schema(name)
-    settings: dict[str, Any] = {}
-    for key, value in given.items():
-        word, _, entry = key.removeprefix("hydra.launcher.").partition(".")
-        if not key.startswith("hydra.launcher."):
+    def require(self) -> None:
+        """Refuse a launcher whose library is not installed."""
+        library = self.name.partition("_")[0]
+        if (extra := _EXTRAS.get(library)) and not find_spec(library):
             raise InputError(
-                f"{key}: no such key. Choose from hydra/launcher, hydra.launcher.KEY and "
-                "hydra.sweep.dir."
+                f"hydra/launcher={self.name} needs the {extra} extra: "
+                f"pip install 'u1pymc[{extra}]'."
             )
-        if not schema.keys():
-            raise InputError(
-                f"{key}: the {name} launcher has no keys. Choose another with hydra/launcher=NAME."
-            )
-        earlier = settings[word] if isinstance(settings.get(word), dict) else {}
-        settings[word] = earlier | {entry: value} if entry else value
-    try:
-        settings = schema.model_validate(settings).model_dump()
-    except ValidationError as error:
-        raise InputError(f"hydra.launcher.{explain(error)[1]}") from None
-    if settings.get("n_jobs") == 0:
-        raise InputError("hydra.launcher.n_jobs=0 runs nothing. Give 1 or more, or -1 for all.")
-    return Choice(name, settings, parent)

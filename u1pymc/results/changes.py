@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from u1pymc.errors import InputError
 from u1pymc.inputs import library
 from u1pymc.results.identity import Value, flatten
 from u1pymc.theory.observables import OBSERVABLES
@@ -19,15 +18,16 @@ def stored_changes(attrs: Tree) -> dict[str, Value]:
     return json.loads(attrs["changes"]) if "changes" in attrs else changes(attrs)
 
 
-def changes(attrs: Tree, local: bool = False) -> dict[str, Value]:
+def changes(attrs: Tree, originals: Tree | None = None, local: bool = False) -> dict[str, Value]:
     """Give the config keys in which a result's attributes depart from the files that they name.
 
-    A shipped name means the shipped file. Other names are looked up only if `local`, since the
-    working folder is known only while a run is written. With no file to go by, this gives all of a
-    model's charges, or the names of all that is measured.
+    `originals` are a spec's. Without them only shipped names have a file to go by, and for others
+    this gives all of a model's charges, or the names of all that is measured.
     """
     config, settings = json.loads(attrs["config"]), json.loads(attrs["settings"])
-    model = _original("model", attrs["model"], local) or {"mechanism": "weinberg"}
+    known = originals or {}
+    model = known.get("model") or _original("model", attrs["model"], local)
+    model = model or {"mechanism": "weinberg"}
     usual = flatten({"model": model, "ordering": "normal", "prior": _usual_prior()})
     found = {
         key: value
@@ -41,7 +41,7 @@ def changes(attrs: Tree, local: bool = False) -> dict[str, Value]:
     if not (data := config.get("data")):
         return found
     words = json.loads(attrs["data_description"])
-    if not (original := _original("data", attrs["data"], local)):
+    if not (original := known.get("data") or _original("data", attrs["data"], local)):
         found |= flatten({"data.measurements": [name for name in words if name in OBSERVABLES]})
     return found | _data_changes(data, original or data, words)
 
@@ -78,14 +78,16 @@ def _numbers(given: Any) -> Any:
 
 
 def _original(group: str, name: str, local: bool) -> Tree | None:
-    if (library.SHIPPED / library.FOLDERS[group] / f"{name}.yaml").is_file():
-        return _shipped(group, name)
-    return _read(group, name) if local else None
+    if path := library.shipped(group, name):
+        return _shipped(group, path)
+    return _shipped.__wrapped__(group, name) if local and name in library.available(group) else None
 
 
 @cache
-def _shipped(group: str, name: str) -> Tree | None:
-    return _read(group, str(library.SHIPPED / library.FOLDERS[group] / f"{name}.yaml"))
+def _shipped(group: str, path: Path) -> Tree | None:
+    from u1pymc.config.compose import Composer
+
+    return Composer().original(group, path)
 
 
 @cache
@@ -93,28 +95,3 @@ def _usual_prior() -> Tree:
     from u1pymc.config.schema import Prior
 
     return Prior.model_validate({}).model_dump(by_alias=True)
-
-
-def _read(group: str, name: str) -> Tree | None:
-    """Give a file's config as a result stores it, unless the file is missing or not whole."""
-    from pydantic import ValidationError
-
-    from u1pymc.config import schema
-    from u1pymc.config.layers import layers
-    from u1pymc.config.merging import ORDERINGS, merge
-
-    try:
-        tree = merge(layers({group: name}))[group]
-        if group == "model":
-            model = schema.Model.model_validate(tree)
-            return model.model_dump() | {"label": model.label or model.name}
-        data = schema.DataSet.model_validate(tree)
-    except (InputError, ValidationError):
-        return None
-    whole = data.model_dump(by_alias=True)
-    for part, section in ((whole, data), *((whole[o], getattr(data, o)) for o in ORDERINGS)):
-        part["measurements"] = {
-            name: [one.model_dump(by_alias=True, exclude_defaults=True) for one in several]
-            for name, several in section.measurements.items()
-        }
-    return whole

@@ -3,9 +3,11 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
+from functools import partial
+from textwrap import indent
 from typing import Any
 
-from rich.cells import cell_len
+from tabulate import simple_separated_format, tabulate
 
 from u1pymc.results import text
 
@@ -24,11 +26,19 @@ def render(rows: Sequence[Row], format: str = "table", title: str = "") -> str:
     if format == "csv":
         return _csv(rows)
     escape = ESCAPES[format]
-    right = [any(_is_number(row[key]) for row in rows) for key in rows[0]]
+    sides = ["right" if any(_is_number(row[key]) for row in rows) else "left" for key in rows[0]]
     lines = [list(rows[0]), *(list(row.values()) for row in rows)]
-    cells = _pad([[escape(_as_text(cell)) for cell in line] for line in lines], right)
-    layout = {"table": _table, "markdown": _markdown, "latex": _latex}[format]
-    return "\n".join(layout(cells, right, escape(title)))
+    head, *body = ([escape(_as_text(cell)) for cell in line] for line in lines)
+    layout = partial(tabulate, colalign=sides, disable_numparse=True)
+    title = escape(title)
+    if format == "latex":
+        begin, rest = layout(body, head, "latex_raw").split("\n", 1)
+        caption = title and rf"\multicolumn{{{len(head)}}}{{l}}{{{title}}} \\"
+        return "\n".join(filter(None, [begin, caption, rest]))
+    if format == "markdown":
+        return (title and f"{title}\n\n") + layout(body, head, "pipe")
+    table = layout([head, *body], tablefmt=simple_separated_format("   "))
+    return (title and f"{title}\n") + indent(table, "  ")
 
 
 def remark(line: str, format: str) -> str:
@@ -44,33 +54,6 @@ def _as_text(cell: Any) -> str:
     if isinstance(cell, str):
         return cell
     return text.Figure(f"{cell:g}") if _is_number(cell) else "" if cell is None else str(cell)
-
-
-def _pad(lines: list[list[str]], right: list[bool]) -> list[list[str]]:
-    widths = [max(3, *map(cell_len, column)) for column in zip(*lines, strict=True)]
-
-    def pad(cell: str, column: int) -> str:
-        space = " " * (widths[column] - cell_len(cell))
-        return space + cell if right[column] else cell + space
-
-    return [[pad(cell, column) for column, cell in enumerate(line)] for line in lines]
-
-
-def _table(cells: list[list[str]], right: list[bool], title: str) -> list[str]:
-    return ([title] if title else []) + [("  " + "   ".join(line)).rstrip() for line in cells]
-
-
-def _markdown(cells: list[list[str]], right: list[bool], title: str) -> list[str]:
-    rule = ["-" * (cell_len(cell) - 1) + "-:"[r] for cell, r in zip(cells[0], right, strict=True)]
-    lines = [f"| {' | '.join(line)} |" for line in (cells[0], rule, *cells[1:])]
-    return ([title, ""] if title else []) + lines
-
-
-def _latex(cells: list[list[str]], right: list[bool], title: str) -> list[str]:
-    head, *body = (" & ".join(line) + r" \\" for line in cells)
-    caption = [rf"\multicolumn{{{len(right)}}}{{l}}{{{title}}} \\"] if title else []
-    begin = rf"\begin{{tabular}}{{{''.join('lr'[r] for r in right)}}}"
-    return [begin, *caption, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}"]
 
 
 def _csv(rows: Sequence[Row]) -> str:

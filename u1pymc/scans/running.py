@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from u1pymc.config.compose import resolve
-from u1pymc.config.overrides import as_lines, is_hydra
+from u1pymc.config.compose import Composer
+from u1pymc.config.overrides import as_lines
 from u1pymc.cores import usable_cores
 from u1pymc.errors import InputError
-from u1pymc.launch.jobs import concurrency, launch, launcher_name
+from u1pymc.launch.jobs import concurrency, launch
+from u1pymc.launch.launchers import Choice
 from u1pymc.progress import note_edits, say
 from u1pymc.results.atomic import check_writable
 from u1pymc.results.text import to_json
@@ -18,6 +19,7 @@ from u1pymc.scans.passes import COARSE
 from u1pymc.scans.problem import MOST, USUAL_SHARD, Problem, check_size, pose
 from u1pymc.scans.reading import read_scan
 from u1pymc.scans.writing import write
+from u1pymc.spec import Spec
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -30,11 +32,16 @@ def scan(model: str | None = None, overrides: Sequence[str] = ()) -> "xr.Dataset
     the result is None.
     """
     note_edits()
-    lines = as_lines(model, overrides)
-    spec, launcher = resolve(_own(lines)), launcher_name(lines)
-    if launcher != "basic" and spec.scan.shard is not None:
-        raise InputError(f"hydra/launcher={launcher} runs every shard. Remove it, or scan.shard.")
-    slots = MOST // USUAL_SHARD if launcher == "submitit_slurm" else concurrency(lines, MOST)
+    spec, launcher, _ = Composer().resolve(as_lines(model, overrides), launches=True)
+    return run_scan(spec, launcher)
+
+
+def run_scan(spec: Spec, launcher: Choice) -> "xr.Dataset | None":
+    """Do what `scan` does, for a config that is already resolved."""
+    name = launcher.name
+    if name != "basic" and spec.scan.shard is not None:
+        raise InputError(f"hydra/launcher={name} runs every shard. Remove it, or scan.shard.")
+    slots = MOST // USUAL_SHARD if name == "submitit_slurm" else concurrency(launcher, MOST)
     problem = pose(spec, spec.scan.shards or slots)
     for note in spec.notes:
         say(f"Note: {note}")
@@ -49,46 +56,40 @@ def scan(model: str | None = None, overrides: Sequence[str] = ()) -> "xr.Dataset
         )
         return None
     else:
-        _compute(problem, lines, launcher, slots)
+        _compute(problem, launcher, slots)
     return read_scan(problem.path).assign_attrs(config=to_json(spec.config))
 
 
-def _own(overrides: Sequence[str]) -> list[str]:
-    return [line for line in overrides if not is_hydra(line)]
-
-
-def _compute(problem: Problem, overrides: Sequence[str], launcher: str, slots: int) -> None:
+def _compute(problem: Problem, launcher: Choice, slots: int) -> None:
     check_writable(problem.path)
     size, known = len(problem.charges), journal.read(problem)
     begun = sum(level == COARSE for level, _ in known)
-    if launcher == "basic":
+    if launcher.name == "basic":
         check_size(size - begun, 1)
     fields = " and ".join(problem.space.fields)
     found = f"; carrying on from {begun:,} in {journal.folder(problem)}" if begun else ""
     say(f"Scanning {size:,} distinct assignments of {fields} charges{found}")
-    if launcher == "basic":
+    if launcher.name == "basic":
         _finish(problem, known)
         return
-    if launcher == "submitit_slurm":
+    if launcher.name == "submitit_slurm":
         slots = math.ceil(size / USUAL_SHARD)
     else:
         from u1pymc.scans.working import compile_once
 
         compile_once(problem)
     count = min(problem.spec.scan.shards or slots, size)
-    _launch(problem, [(index, count) for index in range(count)], overrides)
-    if launcher == "joblib":
+    _launch(problem, [(index, count) for index in range(count)], launcher)
+    if launcher.name == "joblib":
         _finish(problem, journal.read(problem))
     else:
-        _launch(problem, [None], overrides)
+        _launch(problem, [None], launcher)
 
 
-def _launch(
-    problem: Problem, shards: Sequence[journal.Shard | None], overrides: Sequence[str]
-) -> None:
+def _launch(problem: Problem, shards: Sequence[journal.Shard | None], launcher: Choice) -> None:
     """Run some shards through the launcher, or the merge, which is the shard None."""
-    job = partial(_job, _own(overrides), problem.key, concurrency(overrides, len(shards)))
-    results = launch(job, shards, overrides)
+    job = partial(_job, problem.spec, problem.key, concurrency(launcher, len(shards)))
+    results = launch(job, shards, launcher)
     failures = [
         f"{f'Shard {shard[0]}' if shard else 'The merge'} failed: {result}"
         for shard, result in zip(shards, results, strict=True)
@@ -99,8 +100,8 @@ def _launch(
         raise InputError("\n".join([*failures, remedy]))
 
 
-def _job(overrides: list[str], key: str, sharing: int, shard: journal.Shard | None) -> None:
-    problem = pose(resolve(overrides), MOST)
+def _job(spec: Spec, key: str, sharing: int, shard: journal.Shard | None) -> None:
+    problem = pose(spec, MOST)
     if problem.key != key:
         raise InputError("the code, or a file that it reads, has changed since the scan began.")
     if shard:

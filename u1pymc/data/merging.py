@@ -1,16 +1,14 @@
-"""Laying one config over another."""
+"""Laying one data set over another."""
 
 import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from u1pymc.config.blanks import filled, observables
-from u1pymc.config.layers import Layer
-from u1pymc.config.overrides import Edit
 from u1pymc.data.likelihood import Ordering
 from u1pymc.data.measurements import KINDS
 from u1pymc.errors import InputError
 from u1pymc.inputs.fields import is_number, listed, number
+from u1pymc.inputs.layers import Edit, Layer, filled, observables
 from u1pymc.theory.observables import OBSERVABLES
 
 ORDERINGS: tuple[Ordering, ...] = ("normal", "inverted")
@@ -55,7 +53,8 @@ def _measurement(name: str, old: Any, new: Any) -> Any:
     return old | new
 
 
-def _merge(old: Any, new: Any, key: str = "") -> Any:
+def overlay(old: Any, new: Any, key: str = "") -> Any:
+    """Lay one tree over another. References add up, and measurements have their own rules."""
     if key in OBSERVABLES:
         return _measurement(key, old, new)
     if key == "dm2_3l":
@@ -67,7 +66,7 @@ def _merge(old: Any, new: Any, key: str = "") -> Any:
     if not isinstance(new, dict):
         return new
     old = old if isinstance(old, dict) else {}
-    return old | {name: _merge(old.get(name), value, name) for name, value in new.items()}
+    return old | {name: overlay(old.get(name), value, name) for name, value in new.items()}
 
 
 def _spread(data: Any) -> Iterator[Any]:
@@ -102,22 +101,16 @@ def _gather(data: Tree) -> Tree:
     return data
 
 
-def _overlay(tree: Tree, content: Tree) -> Tree:
-    data = tree["data"]
-    for step in _spread(content.get("data")):
-        data = _merge(data, step)
-    return _merge(tree, content | {"data": None}) | {"data": data}
-
-
-def merge(layers: Iterable[Layer]) -> Tree:
-    """Merge layers, later over earlier. A change to a measurement reaches both orderings."""
-    tree: Tree = {"data": {}}
+def merge_data(layers: Iterable[Layer]) -> Tree:
+    """Merge the layers' data, later over earlier. A changed measurement reaches both orderings."""
+    data: Tree = {}
     inherited: set[str] = set()
-    for layer in layers:
+    for content, path, _ in layers:
         try:
-            content = filled(layer.content, inherited) if layer.path else layer.content
-            tree = _overlay(tree, content)
+            given = content.get("data")
+            for step in _spread(filled(given, ("data",), inherited) if path else given):
+                data = overlay(data, step)
         except InputError as error:
-            raise InputError(f"{layer.path}: {error}" if layer.path else str(error)) from None
-        inherited |= observables(content)
-    return tree | {"data": _gather(tree["data"])} if isinstance(tree["data"], dict) else tree
+            raise InputError(f"{path}: {error}" if path else str(error)) from None
+        inherited |= observables(given)
+    return _gather(data) if isinstance(data, dict) else data

@@ -1,0 +1,117 @@
+"""The files of one composition, and their `defaults` lists as Hydra is to see them."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from u1pymc.errors import InputError
+from u1pymc.inputs import library
+from u1pymc.inputs.documents import Document
+
+ROOT = "u1pymc"
+LAUNCHER = "hydra/launcher"
+SECTIONS = ("model", "data", "prior", "sampler", "scan")
+MAX_FILES = 100
+
+
+class Catalogue:
+    """Finds files by any spelling or path, and gives each a name that Hydra can take."""
+
+    def __init__(self, folder: Path | None, groups: list[str], model_keys: list[str]) -> None:
+        self.folder, self.groups, self.model_keys = folder, groups, model_keys
+        self.files: dict[str, Document] = {}
+        self.defaults: dict[str, list[Any]] = {}
+        self.declared: set[str] = set()
+        """The groups to which the user's primary config gives a place."""
+        self.choosers: dict[str, list[Path | None]] = {}
+        """The files that override each group. None is the command line."""
+
+    def add(self, group: str, name: Any, heir: Document | None = None) -> str:
+        """Find a file, and give its name for Hydra."""
+        if not isinstance(name, str | int | float):
+            choices = library.suggest("", library.available(group, self.folder))
+            raise InputError(f"{group} needs one name. {choices}")
+        path = library.find(group, str(name), heir.path if heir else None, self.folder)
+        file = Document(group, path, (*heir.heirs, heir.path) if heir else ())
+        if path in file.heirs or len(self.files) > MAX_FILES:
+            raise InputError(f"inheriting from {name} goes round in a circle. Remove it.")
+        alias = re.sub(r"[^\w.+-]", "_", path.stem)
+        taken = self.files.get(f"{group}/{alias}", file).path != path
+        # Hydra would merge a launcher or a primary config with one that it stores by that name.
+        alias += f"-{len(self.files)}" * bool(heir or taken or group in ("", LAUNCHER))
+        self.files.setdefault(f"{group}/{alias}".lstrip("/"), file)
+        return alias
+
+    def option(self, group: str, name: Any) -> Any:
+        """Give Hydra's name for a choice. Hydra fills in one that is `???` or `${...}`."""
+        if group.startswith("hydra") and group != LAUNCHER:
+            if (group, name) == ("hydra/sweeper", "basic"):
+                return name
+            raise InputError(f"{group}={name} is not supported. Remove it.")
+        if group not in (*library.FOLDERS, LAUNCHER) and (not name or isinstance(name, list)):
+            return [self.add(group, item) for item in name] if name else None
+        if name == "???" or (isinstance(name, str) and "${" in name):
+            with suppress(InputError):
+                return self.add(group, name)
+            return name
+        return self.add(group, name)
+
+    def start(self, name: str | None) -> None:
+        """Make the root: the data, the model, the user's primary config, then other groups."""
+        root = self.files[ROOT] = Document("", library.SHIPPED / "conf/config.yaml")
+        root.read(SECTIONS, ())
+        first = [{key: self.add(key, x) for key, x in entry.items()} for entry in root.entries]
+        own = self._parent(self.add("", name)) if name else []
+        if own:
+            primary = self.files[own[0]]
+            order = [x for x in primary.entries if x == "_self_" or "model" in x]
+            if order[1:] and order[0] == "_self_" and "override" not in str(order[1]):
+                root.path, root.content, primary.content = primary.path, primary.content, {}
+        rest = [{group: None} for group in self.groups if group not in self.declared]
+        last = rest + own if "experiment" in self.declared else own + rest
+        self.defaults[ROOT] = ["_self_", *first, *last]
+
+    def load(self, key: str) -> Document:
+        """Read a file once."""
+        file = self.files[key]
+        if key not in self.defaults:
+            file.read(SECTIONS, self.model_keys)
+            try:
+                entries = [new for entry in file.entries for new in self._entry(file, entry)]
+            except InputError as error:
+                raise InputError(f"{file.path}: {error}") from None
+            entries += [] if "_self_" in entries else ["_self_"]
+            self.defaults[key] = sorted(entries, key=lambda x: str(x).startswith("{'override "))
+        return file
+
+    def _parent(self, alias: str) -> list[str]:
+        """Read a config at the top now, to learn its groups. The shipped one is there anyway."""
+        return [] if library.is_shipped(self.load(alias).path) else [alias]
+
+    def _entry(self, file: Document, entry: Any) -> list[Any]:
+        """Rewrite an entry, so that a choice needs no `override` and the command line wins."""
+        if entry == "_self_":
+            return [entry]
+        words, group, package, name = file.parse(entry)
+        if "optional" in words and "${" not in str(name):
+            name = name if name in list(library.available(group, self.folder)) else None
+        if group == file.group:
+            alias = self.add(group, name, file)
+            return [alias + package] if group else self._parent(alias)
+        if file.group == "data" or (file.group == "model" and group not in ("data", *self.groups)):
+            raise InputError(f"defaults cannot choose {group}. Name a parent, as in [NAME].")
+        fixed = group in library.FOLDERS or group.startswith("hydra/")
+        if isinstance(entry, str) and not fixed:
+            return [f"/{group}/{self.add(group, name)}".replace("//", "/") + package]
+        option = self.option(group, name)
+        if not fixed and (package or group not in self.groups):
+            return [dict.fromkeys(entry, option)]
+        if not fixed and not file.group and group not in self.declared:
+            self.declared.add(group)
+            return [{"optional " * ("optional" in words) + group: option}]
+        if not fixed and file.group and (file.group == "model" or "override" not in words):
+            options = option if isinstance(option, list) else filter(None, [option])
+            return [f"/{group}/{each}" for each in options if group not in self.choosers]
+        self.choosers.setdefault(group, []).append(file.path)
+        return [{f"override /{group}@_global_.{group.replace('/', '.')}": option}]
