@@ -155,11 +155,17 @@ def _work(job: tuple[Spec, str], sharing: int, live: bool) -> Path:
 
 
 def _placed(run: Header, job: Job) -> Header:
-    """Give a run the settings of its job, even those without effect, on which a file is mute."""
+    """Give a run the settings of its job, even those without effect, on which a file is mute.
+
+    A section's group, as in prior=NAME, stands for its keys. Other groups go by the keys they set.
+    """
     config = flatten(job.spec.config) | {"data": job.spec.data.name}
     swept = {
         key: config.get(key, line.partition("=")[2])
         for line in job.swept
         if (key := key_of(line)) not in ("model", "model.name")
+        if key.partition(".")[0] in job.spec.config
     }
-    return replace(run, settings={**swept, **run.settings, **swept})
+    named = swept.keys() - {"data"}
+    own = {key: x for key, x in run.settings.items() if key.partition(".")[0] not in named}
+    return replace(run, settings={**swept, **own, **swept})

@@ -109,7 +109,7 @@ def test_a_sweep_declared_in_a_file(cli, sampler):
         Path(f"conf/{name}.yaml").write_text(text)
     assert cli("+experiment=x", "--reference", "A").out.count("Bayes factors against A") == 2
     assert len(list(Path("grid").iterdir())) == 4
-    assert dict(u1pymc.sweep(["+experiment=x"]).sizes) == {"model": 2, "prior.eps0": 2}
+    assert dict(u1pymc.sweep(["+experiment=x"]).sizes) == {"model": 2, "prior": 2}
     assert "no effect" in cli("+experiment=x", "--run", "hydra.run.dir=one").out
     assert (len(sampler.calls), len(list(Path("one").iterdir()))) == (5, 1)
 

@@ -49,7 +49,7 @@ def jobs(line):
         ("${model.name}-${data.name}", "Hprime-paper"),
         ("${prior.lambda}/${sampler.runs}", f"2/{compose.Sampler.runs}"),
         ("${data.measurements.r.sigma}", "0.0011"),
-        ("${oc.env:WHO}${oc.env:NOBODY,!}", "me!"),
+        ("${oc.env:WHO}${oc.env:NOBODY,2}", "me2"),
         ("${hydra:runtime.choices.data}_${hydra.job.name}", "paper_u1pymc"),
         ("${.mechanism}", "weinberg"),
     ],
@@ -162,6 +162,19 @@ def test_self_has_its_place_in_a_primary_config(write):
         assert found == ["A", 0.5]
 
 
+def test_a_group_may_follow_the_model(write):
+    write("conf/prior/HG.yaml", "eps0: 3")
+    write("conf/main.yaml", "defaults:\n  - model: HG\n  - optional prior: ${model}")
+    assert [run(f"--config-name=main {x}").prior.eps0 for x in ("", "model=A")] == [3, 0.01]
+
+
+def test_a_circle_through_other_groups(write):
+    write("conf/one/x.yaml", "defaults: [/two/x]")
+    write("conf/two/x.yaml", "defaults: [/one/x]")
+    with pytest.raises(InputError, match="circle"):
+        run("one=x")
+
+
 def test_folders():
     assert run("hydra.run.dir=runs/${model.name}").folder == Path("runs/Hprime")
     line = "seed=4,5 hydra.sweep.dir=${now:%f} hydra.sweep.subdir="
@@ -242,6 +255,7 @@ def test_the_rest_is_refused_by_name(cli, line):
         ("hydra: {sweeper: {params: {seed: [1, 2]}}}", "hydra.sweeper.params"),
         ("defaults: [override /hydra/job_logging: none]", "hydra/job_logging"),
         ("defaults: [override /prior: flta]", "Did you mean flat?"),
+        ("database: 1", "database: no such key"),
         ("prior: {lamda: 1}", "Did you mean lambda?"),
     ],
 )

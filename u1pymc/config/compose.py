@@ -63,10 +63,7 @@ class Composer:
         """Compose the files, and list them and the overrides from the weakest to the strongest."""
         if (key := repr(asked[:3])) not in self._known:
             self._known[key] = compose(*asked[:3])
-        edits = [
-            Layer(nest(x.key, None if x.key.endswith("measurements") and not x.value else x.value))
-            for x in asked.edits
-        ]
+        edits = [Layer(nest(item.key, item.value)) for item in asked.edits]
         return self._known[key], self._known[key].layers + edits
 
     def resolve(

@@ -67,9 +67,10 @@ class _Source(ConfigSource):
             return ConfigResult(self.provider, self.path, OmegaConf.create(), {"package": None})
         file = catalogue.load(config_path)
         package = (file.package or file.group.replace("/", ".")).removeprefix("_global_")
+        keys = tuple(filter(None, package.split(".")))
         try:
-            file.content = filled(file.content, tuple(filter(None, package.split("."))))
-            own = {k: v for k, v in file.content.items() if not (package or k).startswith(APART)}
+            file.content = filled(file.content, keys)
+            own = {key: x for key, x in file.content.items() if (*keys, key)[0] not in APART}
             config = OmegaConf.create(own | {"defaults": catalogue.defaults[config_path]})
         except (InputError, OmegaConfBaseException) as error:
             raise InputError(f"{file.path}: {refusal(error)}") from None
@@ -102,6 +103,8 @@ def _session(catalogue: Catalogue) -> Iterator[None]:
             reason = str(error.__cause__ or error).partition("Config search path")[0]
             reason = " ".join(reason.split()).rstrip(".")
             raise InputError(f"Hydra cannot compose the config: {reason}.") from None
+        except RecursionError:
+            raise InputError("The defaults lists go round in a circle. Remove an entry.") from None
         finally:
             shared.hydra, version.version_base = theirs, base
             _catalogue.reset(token)

@@ -96,9 +96,9 @@ def parse(line: str) -> Override:
 def setting(line: str) -> Setting:
     """Read one override of a single run."""
     key, text = key_of(line), line.partition("=")[2].strip()
-    if key.startswith("-"):
+    if not key or key.startswith("-"):
         if key not in FLAGS or not text:
-            raise InputError(f"{line} is no override. Write {'=NAME or '.join(FLAGS)}=NAME.")
+            raise InputError(f"{line!r} is not key=value, {'=NAME or '.join(FLAGS)}=NAME.")
         return Setting(key, text)
     is_text = key.rpartition(".")[2] in _TEXT_KEYS and not line.startswith("~")
     if is_text and text and text != "null" and text[0] not in "'\"[":
@@ -129,10 +129,11 @@ def request(lines: Sequence[str]) -> Request:
             choices[group] = value
         elif "/" in key or "@" in key:
             choices["+" * line.startswith("+") + key] = value
-        elif key in known and not isinstance(value, dict) and (value or key in own):
+        elif key in known and (key in own if value is None else not isinstance(value, dict)):
             choices[key] = value
         elif key not in FLAGS:
-            edits.append(Setting(key, value))
+            clears = key.endswith("measurements") and value == {}
+            edits.append(Setting(key, None if clears else value))
     return Request([Setting(*item) for item in choices.items()], folder, name, edits)
 
 

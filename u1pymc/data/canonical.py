@@ -14,7 +14,8 @@ def _absolute(text: str) -> str:
 
 def canonical(data: DataSet) -> dict[str, Any]:
     """Write each measurement as users would, and whole paths, which hold from any folder."""
-    tree = data.model_dump(by_alias=True) | {"files": [_absolute(file) for file in data.files]}
+    tree = data.model_dump(by_alias=True)
+    tree["files"] = [_absolute(file) for file in data.files]
     for part, section in ((tree, data), *((tree[o], getattr(data, o)) for o in ORDERINGS)):
         for observable, several in section.measurements.items():
             dumps = [m.model_dump(by_alias=True, exclude_defaults=True) for m in several]

@@ -22,8 +22,12 @@ class Catalogue:
         self.folder, self.groups, self.model_keys = folder, groups, model_keys
         self.files: dict[str, Document] = {}
         self.defaults: dict[str, list[Any]] = {}
+        self.usual: dict[str, Any] = {}
+        """The data and the model, unless they are overridden."""
         self.declared: set[str] = set()
         """The groups to which the user's primary config gives a place."""
+        self.dependent: list[Any] = []
+        """Those such as `prior: ${model}`, which must stand in one list with the model."""
         self.choosers: dict[str, list[Path | None]] = {}
         """The files that override each group. None is the command line."""
 
@@ -49,7 +53,7 @@ class Catalogue:
             if (group, name) == ("hydra/sweeper", "basic"):
                 return name
             raise InputError(f"{group}={name} is not supported. Remove it.")
-        if group not in (*library.FOLDERS, LAUNCHER) and (not name or isinstance(name, list)):
+        if group not in (*library.FOLDERS, LAUNCHER) and isinstance(name, list | None):
             return [self.add(group, item) for item in name] if name else None
         if name == "???" or (isinstance(name, str) and "${" in name):
             with suppress(InputError):
@@ -61,7 +65,7 @@ class Catalogue:
         """Make the root: the data, the model, the user's primary config, then other groups."""
         root = self.files[ROOT] = Document("", library.SHIPPED / "conf/config.yaml")
         root.read(SECTIONS, ())
-        first = [{key: self.add(key, x) for key, x in entry.items()} for entry in root.entries]
+        self.usual = {key: self.add(key, x) for entry in root.entries for key, x in entry.items()}
         own = self._parent(self.add("", name)) if name else []
         if own:
             primary = self.files[own[0]]
@@ -69,8 +73,8 @@ class Catalogue:
             if order[1:] and order[0] == "_self_" and "override" not in str(order[1]):
                 root.path, root.content, primary.content = primary.path, primary.content, {}
         rest = [{group: None} for group in self.groups if group not in self.declared]
-        last = rest + own if "experiment" in self.declared else own + rest
-        self.defaults[ROOT] = ["_self_", *first, *last]
+        last = self.dependent + (rest + own if "experiment" in self.declared else own + rest)
+        self.defaults[ROOT] = ["_self_", *({key: x} for key, x in self.usual.items()), *last]
 
     def load(self, key: str) -> Document:
         """Read a file once."""
@@ -104,12 +108,19 @@ class Catalogue:
         fixed = group in library.FOLDERS or group.startswith("hydra/")
         if isinstance(entry, str) and not fixed:
             return [f"/{group}/{self.add(group, name)}".replace("//", "/") + package]
-        option = self.option(group, name)
+        option = self.option(group, name or None)
+        if group in self.usual and not file.group and "override" not in words:
+            self.usual[group] = option
+            return []
         if not fixed and (package or group not in self.groups):
             return [dict.fromkeys(entry, option)]
         if not fixed and not file.group and group not in self.declared:
             self.declared.add(group)
-            return [{"optional " * ("optional" in words) + group: option}]
+            place = [{"optional " * ("optional" in words) + group: option}]
+            if "${" not in str(option):
+                return place
+            self.dependent += place
+            return []
         if not fixed and file.group and (file.group == "model" or "override" not in words):
             options = option if isinstance(option, list) else filter(None, [option])
             return [f"/{group}/{each}" for each in options if group not in self.choosers]

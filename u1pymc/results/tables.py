@@ -7,8 +7,6 @@ from functools import partial
 from textwrap import indent
 from typing import Any
 
-from tabulate import simple_separated_format, tabulate
-
 from u1pymc.results import text
 
 FORMATS = ("table", "csv", "json", "markdown", "latex")
@@ -25,6 +23,9 @@ def render(rows: Sequence[Row], format: str = "table", title: str = "") -> str:
         return text.to_json(rows, indent=2)
     if format == "csv":
         return _csv(rows)
+
+    from tabulate import simple_separated_format, tabulate
+
     escape = ESCAPES[format]
     sides = ["right" if any(_is_number(row[key]) for row in rows) else "left" for key in rows[0]]
     lines = [list(rows[0]), *(list(row.values()) for row in rows)]
