@@ -1,7 +1,7 @@
 """From overrides and YAML files to a Spec."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import fields, replace
@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from u1pymc.config import schema
 from u1pymc.config.composition import APART, Composition, compose
-from u1pymc.config.interpolation import interpolate, refusal
+from u1pymc.config.interpolation import interpolate, over, refusal
 from u1pymc.config.models import build_model
 from u1pymc.config.notes import notes
 from u1pymc.config.overrides import Request, Setting, is_hydra, key_of, request
@@ -88,17 +88,19 @@ class Composer:
         folder = options.folder(sweeping)
         if folder and spec.output and not spec.output.absolute().is_relative_to(folder.absolute()):
             said.append(f"hydra.{'sweep' if sweeping else 'run'}.dir gives way to output.")
-        originals = {}
-        for group in library.FOLDERS:
-            own = [layer for layer in files.layers if layer.group == group]
-            top = next(x for x in own if "name" in x.content[group]).path
-            if top and (library.is_shipped(top) or not library.shipped(group, top.stem)):
-                with suppress(InputError, ValidationError):
-                    whole = {"own": section(own, group)}
-                    whole = interpolate(whole, overlay(context, written), self._memory)
-                    originals[group] = _original(group, whole["own"])
+        originals = dict(self._originals(files.layers, spec, over(context, written)))
         spec = replace(spec, folder=folder or spec.folder, originals=originals, notes=tuple(said))
         return Resolved(spec, launcher, written)
+
+    def _originals(self, layers: list[Layer], spec: Spec, context: Tree) -> Iterator[Any]:
+        """Give the model and the data as their files have them, unless a shipped name is hidden."""
+        for group in library.FOLDERS:
+            own, name = [x for x in layers if x.group == group], spec.config[group]["name"]
+            path = next((x.path for x in own if x.content[group].get("name") == name), None)
+            if path and (library.is_shipped(path) or not library.shipped(group, name)):
+                with suppress(InputError, ValidationError):
+                    whole = interpolate({"own": section(own, group)}, context, self._memory)
+                    yield group, _original(group, whole["own"])
 
     def original(self, group: str, path: Path) -> Tree | None:
         """Give a model's or data set's file as `Spec.originals` would, if it is whole."""

@@ -16,16 +16,17 @@ LOCK = threading.RLock()
 
 def refusal(error: Exception, key: str = "") -> str:
     """Put an error of OmegaConf in one line."""
-    reason = str(error).partition("\n")[0].rstrip(".")
+    reason = str(error).partition("\n")[0]
     if not isinstance(error, GrammarParseError | InterpolationResolutionError):
-        return str(error).partition("\n")[0]
+        return reason
     key = key or error.full_key or "a value"
     return rf"{key}: cannot fill in ${{...}}: {reason}. Correct it, or write \${{ to keep the text."
 
 
-def _over(defaults: Any, given: Any) -> Any:
+def over(defaults: Any, given: Any) -> Any:
+    """Fill in what is absent or null."""
     if isinstance(defaults, dict) and isinstance(given, dict):
-        return defaults | {key: _over(defaults.get(key), value) for key, value in given.items()}
+        return defaults | {key: over(defaults.get(key), value) for key, value in given.items()}
     return defaults if given is None else given
 
 
@@ -42,7 +43,7 @@ def interpolate(tree: dict[str, Any], context: dict[str, Any], memory: DictConfi
     """Resolve a tree, in which `context` fills the gaps. `memory` keeps `${now:...}` the same."""
     if "${" not in repr(tree):
         return tree
-    whole = _over(context, tree)
+    whole = over(context, tree)
     if "${" not in repr(tree.get("data")) and not re.search(r"\$\{[^}]*data", repr(tree)):
         del whole["data"]  # OmegaConf is slow on its tables.
     with LOCK:
