@@ -128,6 +128,7 @@ def test_ctrl_c_leaves_nothing(cli, sampler):
         (["prior.lamda=3"], "lambda"),
         (["comapre", "outputs"], "'comapre' is not KEY=VALUE"),
         (["model=A,H"], "Add -m"),
+        (["-m", "--cfg", "job", "seed=1,2"], "prints one job"),
         (["--foo"], "unrecognized"),
         (["compare"], "PATH"),
         (["compare", "."], "holds no run"),

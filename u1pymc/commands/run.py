@@ -8,7 +8,7 @@ from u1pymc.commands import COMMANDS, Parser
 from u1pymc.commands.compare import add_table_options, print_comparison
 from u1pymc.config.compose import Composer
 from u1pymc.config.interpolation import as_written
-from u1pymc.config.sweeps import is_sweep
+from u1pymc.config.sweeps import expand, is_sweep
 from u1pymc.errors import InputError
 from u1pymc.progress import say
 from u1pymc.results.summary import summary
@@ -38,6 +38,8 @@ def main(arguments: list[str]) -> int:
     overrides = options.flags + options.overrides + ["hydra.mode=RUN"] * options.run
     composer = Composer()
     if options.cfg:
+        if options.multirun and expand(overrides, composer)[1:]:
+            raise InputError("--cfg job prints one job. Remove -m, and give each key one value.")
         spec, _, written = composer.resolve(overrides)
         return _config(spec, {} if options.resolve else written)
     if options.resolve:
