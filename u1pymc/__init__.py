@@ -12,9 +12,9 @@ from u1pymc.errors import InputError
 from u1pymc.version import __version__
 
 if TYPE_CHECKING:
+    from u1pymc.comparing import compare
     from u1pymc.forecasts.forecasting import forecast, forecast_curve
     from u1pymc.inference import build_model, sample
-    from u1pymc.results.comparison import compare
     from u1pymc.results.reading import load
     from u1pymc.results.writing import save
     from u1pymc.running import run
@@ -46,7 +46,7 @@ __all__ = [
 _HOMES = {
     "BatchedKernel": "smc.kernel",
     "build_model": "inference",
-    "compare": "results.comparison",
+    "compare": "comparing",
     "forecast": "forecasts.forecasting",
     "forecast_curve": "forecasts.forecasting",
     "load": "results.reading",

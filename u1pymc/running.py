@@ -8,7 +8,7 @@ from typing import Any
 
 from u1pymc.progress import note_edits, progress, say
 from u1pymc.results.atomic import check_writable
-from u1pymc.results.claims import Claim
+from u1pymc.results.destination import Destination
 from u1pymc.results.identity import assignments, run_key, settings
 from u1pymc.results.labels import run_label
 from u1pymc.results.reading import Result, load, parse_header, read_header
@@ -48,7 +48,7 @@ def output_path(spec: Spec, name: str = "") -> Path:
 
 def is_done(spec: Spec) -> bool:
     """Say whether the run's file can be reused. If not, make sure that it may be written."""
-    if _claim(spec).is_met():
+    if _destination(spec).is_met():
         return True
     check_writable(output_path(spec))
     return False
@@ -61,7 +61,7 @@ def compute(spec: Spec, name: str = "", live: bool = True) -> Path:
         from u1pymc.results.writing import save
 
         result = infer(spec, report)
-    _claim(spec).save(lambda path: save(result, path, force=True))
+    _destination(spec).save(lambda path: save(result, path, force=True))
     return output_path(spec)
 
 
@@ -69,9 +69,11 @@ def _file_name(spec: Spec) -> str:
     return f"{slug(spec.model.name)}-{run_key(spec)}.nc"
 
 
-def _claim(spec: Spec) -> Claim:
+def _destination(spec: Spec) -> Destination:
     change = partial(_change, spec)
-    return Claim("run", run_key(spec), output_path(spec), _file_name(spec), spec.force, change)
+    return Destination(
+        "run", run_key(spec), output_path(spec), _file_name(spec), spec.force, change
+    )
 
 
 def _change(spec: Spec, attrs: Mapping[str, Any]) -> str:

@@ -5,7 +5,7 @@ import pytest
 from u1pymc import sources
 from u1pymc.digests import outlines
 from u1pymc.results.identity import SOURCES
-from u1pymc.scans.problem import SOURCES as SCAN_SOURCES
+from u1pymc.scans.plan import SOURCES as SCAN_SOURCES
 from u1pymc.syntax import Syntax
 
 MODULE = '''

@@ -15,12 +15,12 @@ def landscape(monkeypatch):
     fake = SimpleNamespace(calls=[], before=lambda: None, errors=(0.4, 0.15, 0.04))
     fake.truth = lambda q: -12 - 0.9 * np.abs(q[:2] - [[5, 2, 0], [1, 0, 0]]).sum()
 
-    def measure(problem, level, row, report=None, cores=1):
+    def measure(plan, level, row, report=None, cores=1):
         if report:
             fake.before()
             fake.calls.append((level, row))
-        charges = problem.charges[row]
-        rng = np.random.default_rng([problem.spec.seed, level, zlib.crc32(charges.tobytes())])
+        charges = plan.charges[row]
+        rng = np.random.default_rng([plan.spec.seed, level, zlib.crc32(charges.tobytes())])
         error = fake.errors[level]
         log_z = fake.truth(charges) + error * rng.normal()
         if math.isnan(log_z):

@@ -5,7 +5,7 @@ import pytest
 from u1pymc.config.compose import resolve
 from u1pymc.errors import InputError
 from u1pymc.scans import charge_lists
-from u1pymc.scans.problem import pose
+from u1pymc.scans.plan import pose
 
 HEAD = "singlet1,singlet2,singlet3,doublet1,doublet2,doublet3\n"
 CLEAN = HEAD + "8,3,0,2,1,0\n4.5,2,0,1,1,0\n"
@@ -13,8 +13,8 @@ CLEAN = HEAD + "8,3,0,2,1,0\n4.5,2,0,1,1,0\n"
 
 def charges(text, *overrides):
     Path("my list.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-    problem = pose(resolve(["model=HG", "scan.file=my list.csv", *overrides]), 1)
-    return problem.charges[:, :2].reshape(-1, 6).tolist()
+    plan = pose(resolve(["model=HG", "scan.file=my list.csv", *overrides]), 1)
+    return plan.charges[:, :2].reshape(-1, 6).tolist()
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 import u1pymc
 from u1pymc.errors import InputError
-from u1pymc.scans import problem, writing
+from u1pymc.scans import plan, writing
 from u1pymc.scans.reading import charges_of
 
 SCAN = ["model=HG", "scan.n_max=6", "output=scan.nc"]
@@ -86,7 +86,7 @@ def test_more_shards_than_assignments():
 
 
 def test_a_merge_does_not_take_on_a_scan_too_large(monkeypatch):
-    monkeypatch.setattr(problem, "MOST_PER_SHARD", 400)
+    monkeypatch.setattr(plan, "MOST_PER_SHARD", 400)
     with pytest.raises(InputError, match="756 assignments"):
         scan("scan.shards=2")
     scan("scan.shards=2", "scan.shard=0")

@@ -5,7 +5,7 @@ import pytest
 
 from u1pymc.config.compose import resolve
 from u1pymc.errors import InputError
-from u1pymc.scans.problem import pose
+from u1pymc.scans.plan import pose
 from u1pymc.scans.textures import fingerprints
 
 SIGNED = ["scan.n_min=-2", "scan.n_max=2"]
@@ -20,9 +20,9 @@ def same(one, other, mechanism="weinberg", rule=None):
 
 
 def test_hg_has_4290_assignments():
-    problem = posed("scan.n_max=10")
-    assert len(problem.charges) == 4290
-    assert problem.charges[:, 1].any(axis=1).all()
+    plan = posed("scan.n_max=10")
+    assert len(plan.charges) == 4290
+    assert plan.charges[:, 1].any(axis=1).all()
 
 
 def test_order_shifts_and_the_overall_sign_make_no_new_model():
@@ -61,9 +61,9 @@ def test_signed_classes_are_those_of_a_brute_force_search(rule):
             for columns in permutations(singlet)
         )
 
-    problem = posed(*SIGNED, f"model.negative_powers={rule}")
-    members, rows = problem.space.members(problem.charges)
-    kept = [texture(*charges[:2]) for charges in problem.charges]
+    plan = posed(*SIGNED, f"model.negative_powers={rule}")
+    members, rows = plan.space.members(plan.charges)
+    kept = [texture(*charges[:2]) for charges in plan.charges]
     assert len(set(kept)) == len(kept) < len(members) == 15 * 14
     assert [texture(*charges[:2]) for charges in members] == [kept[row] for row in rows]
 

@@ -56,18 +56,11 @@ def _moduli(value: Any) -> tuple[float, float]:
     raise ValueError("must be [low,high] within 0 to 100, with high at least 1.05 low and 0.001")
 
 
-def _plain_path(value: str) -> str:
-    if "${" in value:
-        raise ValueError("holds ${...}, which is not filled in. Write the path out")
-    return value
-
-
 Charges = Annotated[Any, PlainValidator(_charges)]
 Charge = Annotated[int, within(-MAX_CHARGE, MAX_CHARGE, integer)]
 ChargeKind = Annotated[str, one_of("geometric", "uniform")]
 Mean = Annotated[float, within(1e-3, 20)]
 BelowOne = AfterValidator(_below_one)
-File = Annotated[Text, AfterValidator(_plain_path)]
 
 
 _CHARGES: Any = {name: (Charges, field.default) for name, field in FIELDS.items()}
@@ -150,7 +143,7 @@ class Scan(Section):
 
     n_max: Charge = spec.Scan.n_max
     n_min: Charge = spec.Scan.n_min
-    file: File | None = None
+    file: Text | None = None
     shards: Annotated[int, within(1, 10_000, integer)] | None = None
     shard: Annotated[int, within(0, 9_999, integer)] | None = None
 
@@ -175,7 +168,7 @@ class Config(Section):
     sampler: Sampler = Field({}, validate_default=True)  # type: ignore[assignment]
     scan: Scan = Field({}, validate_default=True)  # type: ignore[assignment]
     seed: Annotated[int, within(0, 2**63 - 1, integer)] = spec.Spec.seed
-    output: File | None = None
+    output: Text | None = None
     force: bool = False
 
 

@@ -88,7 +88,7 @@ def describe(spec: Spec, kind: str) -> dict[str, Any]:
         "data_references": "\n".join(spec.data.references),
         "data_description": to_json(spec.data.description),
     }
-    return attrs | {"changes": json.dumps(changes(attrs, local=True))}
+    return attrs | {"changes": json.dumps(changes(attrs, spec.originals))}
 
 
 def _verdict(outcome: Outcome) -> dict[str, Any]:

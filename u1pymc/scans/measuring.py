@@ -15,7 +15,7 @@ from u1pymc.errors import InputError
 from u1pymc.model.integrand import Integrand
 from u1pymc.model.parts import branches
 from u1pymc.scans.passes import COARSE, FINE, Finding, mixture
-from u1pymc.scans.problem import Problem
+from u1pymc.scans.plan import Plan
 from u1pymc.scans.space import fixed_model
 from u1pymc.scans.textures import STEPS
 from u1pymc.smc.estimates import Estimate
@@ -45,12 +45,12 @@ EFFORT = {COARSE: Effort(0.5, 1 / 2, 1 / 16, 0, 0.15), FINE: Effort(0.15, 1, 1 /
 
 
 def measure(
-    problem: Problem, level: int, row: int, report: Report = lambda line: None, cores: int = 1
+    plan: Plan, level: int, row: int, report: Report = lambda line: None, cores: int = 1
 ) -> Finding:
     """Integrate one assignment, with random numbers that belong to its charges and the pass."""
-    charges = problem.charges[row]
-    model = fixed_model(problem.spec.model, charges, problem.space.rule)
-    spec = replace(problem.spec, model=model, sampler=_sampler(problem.spec.sampler, level, cores))
+    charges = plan.charges[row]
+    model = fixed_model(plan.spec.model, charges, plan.space.rule)
+    spec = replace(plan.spec, model=model, sampler=_sampler(plan.spec.sampler, level, cores))
     key = (level, *(round(charge * STEPS) % 2**32 for charge in charges.flat))
     try:
         check_heavy(model)
@@ -67,7 +67,7 @@ def measure(
 
 
 def measure_all(
-    problem: Problem, level: int, rows: Sequence[int], cores: int
+    plan: Plan, level: int, rows: Sequence[int], cores: int
 ) -> Iterator[tuple[int, Finding]]:
     """Give each row with its finding, as they finish."""
     stop = threading.Event()
@@ -77,7 +77,7 @@ def measure_all(
             raise InterruptedError
 
     def work(row: int) -> tuple[int, Finding]:
-        return row, measure(problem, level, row, check, max(1, cores // len(rows)))
+        return row, measure(plan, level, row, check, max(1, cores // len(rows)))
 
     waiting = iter(rows)
     with ThreadPoolExecutor(cores) as pool:

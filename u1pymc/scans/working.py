@@ -12,18 +12,18 @@ from u1pymc.progress import progress, say
 from u1pymc.scans import journal
 from u1pymc.scans.measuring import measure, measure_all
 from u1pymc.scans.passes import COARSE, FINE, PASSES, PRECISE, Finding, refine
-from u1pymc.scans.problem import Problem
+from u1pymc.scans.plan import Plan
 
 
-def compile_once(problem: Problem) -> None:
+def compile_once(plan: Plan) -> None:
     """Compile the sampler if need be, before threads or processes each set out to."""
     if is_cold():
         say("Compiling for this processor. It takes some seconds, and happens once.")
-    measure(problem, COARSE, 0)
+    measure(plan, COARSE, 0)
 
 
 def work(
-    problem: Problem,
+    plan: Plan,
     known: journal.Known,
     cores: int,
     shard: journal.Shard | None = None,
@@ -36,16 +36,16 @@ def work(
     """
     index, count = shard or journal.WHOLE
     # Shuffled, the shards are alike and the time left is a fair guess.
-    order = np.random.default_rng(0).permutation(len(problem.charges))
+    order = np.random.default_rng(0).permutation(len(plan.charges))
     rows = np.sort(order[index::count]).tolist()
-    name = problem.spec.model.label + (f" shard {index}" if shard else "")
-    compile_once(problem)
-    problem.check_code()
-    with journal.appending(problem, (index, count)) as keep, progress(name, live) as report:
+    name = plan.spec.model.label + (f" shard {index}" if shard else "")
+    compile_once(plan)
+    plan.check_code()
+    with journal.appending(plan, (index, count)) as keep, progress(name, live) as report:
 
         def find(level: int, wanted: Sequence[int]) -> list[Finding]:
             missing = sorted((r for r in wanted if (level, r) not in known), key=order.__getitem__)
-            results = measure_all(problem, level, missing, cores)
+            results = measure_all(plan, level, missing, cores)
             for row, finding in _timed(results, level, len(missing), len(wanted), report):
                 known[level, row] = finding
                 keep(level, row, finding)

@@ -11,7 +11,7 @@ from u1pymc.results.reading import DamagedError, read_attrs
 
 
 @dataclass(frozen=True)
-class Claim:
+class Destination:
     """A run or a scan, and where it is to go."""
 
     kind: str

@@ -11,7 +11,7 @@ from typing import Any
 from u1pymc.digests import source_digest
 from u1pymc.errors import InputError
 from u1pymc.results import identity
-from u1pymc.results.claims import Claim
+from u1pymc.results.destination import Destination
 from u1pymc.results.identity import Value, assignments, run_key, settings
 from u1pymc.results.text import slug
 from u1pymc.running import output_path
@@ -28,7 +28,7 @@ SOURCES = (*identity.SOURCES, "scans.working", "scans.writing")
 
 
 @dataclass(frozen=True)
-class Problem:
+class Plan:
     """What a scan is to compute."""
 
     spec: Spec
@@ -47,19 +47,21 @@ class Problem:
             raise InputError("u1pymc's source was edited as the scan began. Run it again.")
 
     @property
-    def claim(self) -> Claim:
+    def destination(self) -> Destination:
         """Where the result goes."""
 
         def change(attrs: Mapping[str, Any]) -> str:
             return self.difference(json.loads(attrs["settings"]))
 
         name = f"{slug(self.spec.model.name)}-scan-{self.key}.nc"
-        return Claim("scan", self.key, output_path(self.spec, name), name, self.spec.force, change)
+        return Destination(
+            "scan", self.key, output_path(self.spec, name), name, self.spec.force, change
+        )
 
     @property
     def path(self) -> Path:
         """The result file."""
-        return self.claim.path
+        return self.destination.path
 
     def difference(self, other: Mapping[str, Value]) -> str:
         """Say what another problem's settings have that these do not."""
@@ -67,7 +69,7 @@ class Problem:
         return assignments(changed) or "from another version of the code, or with other labels"
 
 
-def pose(spec: Spec, shards: int) -> Problem:
+def pose(spec: Spec, shards: int) -> Plan:
     """Enumerate a scan that will be split into `shards`, unless it is too large."""
     space, listed, size = survey(spec)
     check_size(size, shards)
@@ -83,7 +85,7 @@ def pose(spec: Spec, shards: int) -> Problem:
         own["scan.file"] = f"{len(charges)} assignments with hash {digest[:8]}"
     else:
         own |= {"scan.n_min": spec.scan.n_min, "scan.n_max": spec.scan.n_max}
-    return Problem(spec, space, charges, key, own, code)
+    return Plan(spec, space, charges, key, own, code)
 
 
 def check_size(size: int, shards: int) -> None:
