@@ -5,14 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from u1pymc.model.solving import Solution, solve
 
 from benchmarks import checks
-from benchmarks.common import cpu_timed, in_parallel, print_table
+from benchmarks.common import cpu_timed, in_parallel, print_table, solution
 from benchmarks.problems import problem
-from u1pymc.config.compose import resolve
 from u1pymc.errors import InputError
 from u1pymc.smc.estimates import Estimate
+from u1pymc.smc.solving import Solution
 from u1pymc.spec import Spec
 
 PROBLEMS = range(100, 160)
@@ -35,31 +34,31 @@ class Check(NamedTuple):
         return self.ours.lead(self.other) if self.ours and self.other else np.nan
 
 
-def _others(spec: Spec, solution: Solution) -> Iterator[tuple[str, Estimate | None]]:
-    """Give estimates of the evidence, starting with those that share least with the solution."""
+def _others(spec: Spec, found: Solution) -> Iterator[tuple[str, Estimate | None]]:
+    """Give estimates of the evidence, starting with those that share least with the one found."""
     yield "a prior average", checks.prior_average(spec)
     yield "a sum over fixed charges", checks.over_charges(spec)
-    main, _ = max(solution.pieces, key=lambda piece: piece[1].log_z)
-    for coordinates in checks.other_coordinates(spec, main.coordinates):
+    main, _ = max(found.pieces, key=lambda piece: piece[1].log_z)
+    for coordinates in checks.other_coordinates(spec, main.aligned):
         yield "other coordinates", checks.in_coordinates(spec, coordinates)
 
 
 def check(overrides: Sequence[str], budget: float) -> Check | None:
     """Check a problem, unless it is refused or excluded, by the first method that gets precise."""
     try:
-        spec = resolve([*overrides, "sampler.cores=1"])
+        spec = resolution([*overrides, "sampler.cores=1"])
     except InputError:
         return None
-    solution, seconds = cpu_timed(lambda: solve(spec))
-    ours = solution.total if solution.integrals else None
-    if solution.unconverged or not ours:
-        return Check(ours, solution.unconverged, seconds) if solution.unconverged else None
+    found, seconds = cpu_timed(lambda: solution(spec))
+    ours = found.total if found.integrals else None
+    if found.unconverged or not ours:
+        return Check(ours, found.unconverged, seconds) if found.unconverged else None
     effort = replace(spec.sampler, precision=0.04, particles=256, budget=budget)
-    for method, other in _others(replace(spec, seed=spec.seed + 1000, sampler=effort), solution):
+    for method, other in _others(replace(spec, seed=spec.seed + 1000, sampler=effort), found):
         if other and other.error < PRECISE:
             return Check(ours, "", seconds, method, other)
     effort = replace(spec.sampler, particles=2048, budget=max(budget, ours.moves))
-    longer = solve(replace(spec, seed=spec.seed + 1000, sampler=effort))
+    longer = solution(replace(spec, seed=spec.seed + 1000, sampler=effort))
     return Check(ours, "", seconds, "a longer run", longer.total)
 
 

@@ -5,12 +5,11 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
-from u1pymc.model.fused import fuse
-from u1pymc.model.solving import solve
 
-from u1pymc.model import slots
+from benchmarks.common import solution
 from u1pymc.model.coordinates import DIRECT, Coordinates, alignable, resolvable
 from u1pymc.model.exclusion import floors, proof
+from u1pymc.model.integrand import WEIGHT, integrand
 from u1pymc.model.regions import by_spikes
 from u1pymc.smc.estimates import Estimate, add
 from u1pymc.smc.evidence import estimate
@@ -23,10 +22,10 @@ def prior_average(spec: Spec, draws: int = 2**22) -> Estimate | None:
     """Average the likelihood over draws of the prior, with no sampler and no regions."""
     rng, parts = np.random.default_rng(spec.seed), []
     for ordering in spec.orderings:
-        fused = fuse(spec.model, spec.prior, spec.data.likelihoods[ordering], ordering, DIRECT)
-        shape, means = (draws // 16, len(fused.target.latents)), []
+        way = integrand(spec.model, spec.prior, spec.data.likelihoods[ordering], ordering, DIRECT)
+        shape, means = (draws // 16, len(way.target.latents)), []
         for _ in range(16):
-            (logs,) = fused.read(rng.standard_normal(shape), slots.LOG_WEIGHT)
+            (logs,) = way.read(rng.standard_normal(shape), WEIGHT)
             if not means and np.exp(logs - logs.max()).sum() < 5:
                 return None
             means.append(log_mean_exp(logs))
@@ -39,9 +38,15 @@ def in_coordinates(spec: Spec, coordinates: Coordinates) -> Estimate | None:
     parts = []
     for ordering in (x for x in spec.orderings if not proof(spec, x)):
         data = spec.data.likelihoods[ordering]
-        given = spec.model, spec.prior, resolvable(data, coordinates), ordering, coordinates
-        for region in by_spikes(data, floors(data, ordering)):
-            parts.append(Part(lambda x=(*given, region): [fuse(*x)], region.ceiling))
+        given = (
+            spec.model,
+            spec.prior,
+            resolvable(spec.model, data, coordinates),
+            ordering,
+            coordinates,
+        )
+        for region in by_spikes(spec.model, data, floors(spec.model, data, ordering)):
+            parts.append(Part(lambda x=(*given, region): [integrand(*x)], region.ceiling))
     integral = estimate(parts, spec.sampler, np.random.SeedSequence(spec.seed))
     return integral and integral.total
 
@@ -49,7 +54,7 @@ def in_coordinates(spec: Spec, coordinates: Coordinates) -> Estimate | None:
 def other_coordinates(spec: Spec, used: Coordinates) -> list[Coordinates]:
     """List the systems that a model allows, but the one used, the most direct first."""
     able = alignable(spec.model, spec.data.likelihoods[spec.orderings[0]])
-    systems = DIRECT, Coordinates(able.charged, False), able
+    systems = DIRECT, able - {mixing.second.name for mixing in spec.model.theory.mixings}, able
     return [x for x in dict.fromkeys(systems) if x != used]
 
 
@@ -62,10 +67,11 @@ def over_charges(spec: Spec) -> Estimate | None:
     for pairs in product(*(product(x, x) for x in ranges)):
         fields = dict(zip(spec.model.free, pairs, strict=True))
         prior = math.prod(float(spec.model.free[x].probability(*n)) for x, n in fields.items())
-        model = replace(spec.model, **{name: (*pair, 0) for name, pair in fields.items()})
+        fixed = {name: (*pair, 0) for name, pair in fields.items()}
+        model = replace(spec.model, charges={**spec.model.charges, **fixed})
         quick = replace(spec.sampler, particles=32, budget=1)
         term = replace(spec, model=model, seed=spec.seed + len(terms), sampler=quick)
-        if prior and (found := solve(term)).integrals:
+        if prior and (found := solution(term)).integrals:
             terms.append((term, math.log(prior), found.total))
     total = add([Estimate(x.run_log_z + log_prior) for _, log_prior, x in terms])
     parts = []
@@ -73,6 +79,8 @@ def over_charges(spec: Spec) -> Estimate | None:
         share = math.exp(min(found.log_z + 3 * found.error + log_prior - total.log_z, 0))
         if share > 0.03:
             precision = spec.sampler.precision / math.sqrt(share)
-            found = solve(replace(term, sampler=replace(spec.sampler, precision=precision))).total
+            found = solution(
+                replace(term, sampler=replace(spec.sampler, precision=precision))
+            ).total
         parts.append(Estimate(found.run_log_z + log_prior))
     return add(parts)

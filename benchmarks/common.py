@@ -8,8 +8,24 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 from u1pymc.cores import usable_cores
+from u1pymc.inference import integrate
+from u1pymc.model.builder import direct_model
+from u1pymc.model.parts import branches
+from u1pymc.results.outcome import Outcome
+from u1pymc.smc.solving import Solution, solve
+from u1pymc.spec import Spec
 
 MODELS = ("A", "Amutau", "H", "Aprime", "Hprime")
+
+
+def outcome(spec: Spec) -> Outcome:
+    """Build a spec's model and sample it."""
+    return integrate(direct_model(spec))[1]
+
+
+def solution(spec: Spec) -> Solution:
+    """Integrate a spec with no PyMC model, and make no draws."""
+    return solve(branches(spec), spec.sampler, spec.seed)
 
 
 def in_parallel(function: Callable[..., Any], tasks: Iterable[Sequence[Any]]) -> list[Any]:

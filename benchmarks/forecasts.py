@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import u1pymc
-from benchmarks.common import MODELS, cpu_timed, in_parallel, print_table
+from benchmarks.common import MODELS, cpu_timed, in_parallel, outcome, print_table
 from u1pymc.config.compose import restore
-from u1pymc.inference import infer
 from u1pymc.inputs.fields import listed
 from u1pymc.theory.catalogue import OBSERVABLES
 
@@ -108,7 +107,7 @@ def full_run(result: Any, name: str, measurement: dict[str, Any], seed: int) -> 
     for ordering in restore(config).orderings:
         # The sampler may never reach a mass that is far below one ordering's floor.
         with suppress(u1pymc.InputError):
-            parts.append(infer(restore(config | {"ordering": ordering}), lambda line: None))
+            parts.append(outcome(restore(config | {"ordering": ordering})))
     total = np.logaddexp.reduce([x.log_evidence for x in parts])
     parts = [x for x in parts if x.log_evidence > total - 20]
     errors = [x.log_evidence_error * math.exp(x.log_evidence - total) for x in parts]

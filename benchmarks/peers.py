@@ -10,10 +10,11 @@ import pytensor.tensor as pt
 from numpy.typing import NDArray
 from pytensor.compile.ops import wrap_py
 from scipy.special import ndtri
-from u1pymc.model.fused import fuse
 
-from u1pymc.lanes.program import run_rows, workspace
+from u1pymc.lanes.calculation import run_rows
+from u1pymc.lanes.program import workspace
 from u1pymc.model.coordinates import DIRECT
+from u1pymc.model.integrand import integrand
 from u1pymc.spec import Spec
 
 Likelihood = Callable[[NDArray], NDArray]
@@ -21,7 +22,9 @@ Likelihood = Callable[[NDArray], NDArray]
 
 def likelihood(spec: Spec) -> tuple[Likelihood, int]:
     """Give the log likelihood of each row of standard normal numbers, and the length of a row."""
-    target = fuse(spec.model, spec.prior, spec.data.likelihoods["normal"], "normal", DIRECT).target
+    target = integrand(
+        spec.model, spec.prior, spec.data.likelihoods["normal"], "normal", DIRECT
+    ).target
     fixed = target.address(), target.order, target.constants, workspace(target.rows), target.latents
     output = np.array([target.weight_row])
 

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from benchmarks.common import in_parallel, print_table
+from benchmarks.common import in_parallel, outcome, print_table
 from u1pymc.config.compose import resolve
-from u1pymc.inference import infer
 
 MODEL = ["model=HG", "prior.lambda=1", "prior.eps0=0.1", "sampler.cores=1"]
 MODEL += ["sampler.runs=8", "sampler.particles=128", "sampler.precision=0.3", "sampler.draws=100"]
@@ -30,7 +29,7 @@ def _quantities(draws: dict[str, NDArray]) -> dict[str, NDArray]:
 
 def truths(count: int) -> list[dict[str, NDArray]]:
     """Draw from the prior. Choosing among draws by their data alone keeps the ranks uniform."""
-    prior = infer(resolve([*MODEL, "seed=1", "sampler.draws=500"]), len).prior
+    prior = outcome(resolve([*MODEL, "seed=1", "sampler.draws=500"])).prior
     kept = np.all([(prior[x][0] > 1e-5) & (prior[x][0] < 1e7) for x in MEASURED], axis=0)
     return [{name: x[0, k] for name, x in prior.items()} for k in np.flatnonzero(kept)[:count]]
 
@@ -46,7 +45,7 @@ def ranks(truth: dict[str, NDArray], seed: int) -> dict[str, float]:
         low = BIN ** np.floor(np.log(truth[name]) / np.log(BIN))
         key = f"data.measurements.{name}"
         overrides += [f"{key}={{range:[{low},{min(low * BIN, top)}]}}"]
-    draws = _quantities(dict(infer(resolve(overrides), len).posterior))
+    draws = _quantities(dict(outcome(resolve(overrides)).posterior))
     rng = np.random.default_rng(seed)
     return {
         name: np.mean(draws[name] < x) + rng.random() * np.mean(draws[name] == x)

@@ -43,8 +43,8 @@ def trial(case: str, sampler: str, seed: int) -> tuple[float, float, float]:
         log_like, size = likelihood(spec)
         (log_z, error), seconds = cpu_timed(lambda: PEERS[sampler](log_like, size, seed))
         return log_z, error, seconds
-    outcome, seconds = cpu_timed(lambda: infer(spec, len))
-    return outcome.log_evidence, outcome.log_evidence_error, seconds
+    result, seconds = cpu_timed(lambda: infer(spec, len))
+    return result.attrs["log_evidence"], result.attrs["log_evidence_error"], seconds
 
 
 def costs(cases: Sequence[str], samplers: Sequence[str]) -> list[dict[str, float]]:

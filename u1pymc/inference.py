@@ -161,9 +161,10 @@ def _notes(spec: Spec, solution: Solution) -> Iterator[str]:
         likelihood = spec.data.likelihoods[way.ordering]
         for name, curve in way.likelihood.curves.items():
             if curve is not likelihood.curves[name]:
+                error = 100 * model.theory.observables[name].resolution
                 yield (
-                    f"In direct coordinates {name} is sampled with an error of "
-                    f"{100 * model.theory.observables[name].resolution:g}%, which leaves log Z as it is."
+                    f"In direct coordinates {name} is sampled with an error of {error:g}%, which "
+                    "leaves log Z as it is."
                 )
         wanted = alignable(model, likelihood) if wish == "aligned" else DIRECT
         if wish == "aligned" and len(wanted) < len(model.theory.sectors):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from u1pymc import sources
-from u1pymc.results.text import plain
+from u1pymc.text import plain
 
 QUIET_SECONDS = 30.0
 """The time between status lines where they cannot overwrite each other."""

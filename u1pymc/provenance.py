@@ -70,7 +70,7 @@ def _edited(reading: Reading) -> tuple[Spec, set[str]]:
             table[name] = [*listed(table.get(name, [])), given]
     with suppress(InputError):
         # An observed parameter is also a factor of the likelihood, which no config has.
-        said_too = {*reading.edits, *(rv.name for _, rv, _ in reading.added)}
+        said_too = {*reading.edits, *(str(rv.name) for _, rv, _ in reading.added)}
         said_too -= {rv.name for rv in terms} & reading.edits.keys()
         return replace(restore(config), originals=spec.originals), said | said_too
     return spec, said

@@ -12,8 +12,8 @@ from u1pymc.results.destination import Destination
 from u1pymc.results.identity import assignments, run_key, settings
 from u1pymc.results.labels import run_label
 from u1pymc.results.reading import Result, load, parse_header, read_header
-from u1pymc.results.text import slug
 from u1pymc.spec import Spec
+from u1pymc.text import slug
 
 
 def run(model: str | None = None, overrides: Sequence[str] = ()) -> Result:

@@ -8,8 +8,8 @@ import numpy as np
 
 from u1pymc.data.curve import Curve
 from u1pymc.data.likelihood import Data
-from u1pymc.results.text import triple
 from u1pymc.spec import Spec
+from u1pymc.text import triple
 from u1pymc.theory.model import Model, effective, signed_powers
 from u1pymc.theory.priors import ChargePrior, Prior
 from u1pymc.theory.types import Triple

@@ -20,9 +20,9 @@ from u1pymc.results.comparison import Comparison, tabulate
 from u1pymc.results.identity import flatten, run_key
 from u1pymc.results.naming import fold, unknown
 from u1pymc.results.reading import Header, read_header
-from u1pymc.results.text import with_error
 from u1pymc.running import compute, is_done, output_path
 from u1pymc.spec import Spec
+from u1pymc.text import with_error
 
 if TYPE_CHECKING:
     import xarray as xr

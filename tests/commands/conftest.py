@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from u1pymc.results.outcome import Outcome
+from u1pymc.results.writing import result
 from u1pymc.theory.catalogue import OBSERVABLES
 
 
@@ -21,7 +22,7 @@ def sampler(monkeypatch):
         rng = np.random.default_rng(0)
         draws = {n: rng.uniform(0.1, 0.4, (2, 20)) for n in ("epsilon", *OBSERVABLES)}
         log_z = -len(spec.model.name) - sum(prior.mean for prior in spec.model.free.values())
-        return Outcome(log_z, 0.03, np.full(2, log_z), draws, draws, "direct", 1)
+        return result(spec, Outcome(log_z, 0.03, np.full(2, log_z), draws, draws, "direct", 1))
 
     fake.infer = infer
     monkeypatch.setitem(sys.modules, "u1pymc.inference", fake)

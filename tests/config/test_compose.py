@@ -37,7 +37,7 @@ def test_defaults_are_those_of_the_spec():
     spec = run()
     assert (spec.model.name, spec.data.name, spec.ordering) == ("Hprime", "paper", "normal")
     assert (spec.prior, spec.sampler, spec.scan) == (Prior(), Sampler(), Scan())
-    assert run("model=AG").model.singlet == ChargePrior()
+    assert run("model=AG").model.charges["singlet"] == ChargePrior()
     assert (spec.seed, spec.output, spec.force, spec.notes) == (0, None, False, ())
 
 
@@ -55,7 +55,11 @@ def test_defaults_are_those_of_the_spec():
 )
 def test_shipped_models(name, label, singlet, doublet):
     model = run(f"model={name}").model
-    assert (model.label, model.singlet, model.doublet) == (label, singlet, doublet)
+    assert (model.label, model.charges["singlet"], model.charges["doublet"]) == (
+        label,
+        singlet,
+        doublet,
+    )
     assert run(f"model={label}").model == model
 
 
@@ -88,8 +92,8 @@ def test_every_key_reaches_the_spec():
         "sampler.cores=3 sampler.runs=9 sampler.particles=99 sampler.draws=77 sampler.budget=1e6 "
         "scan.n_max=4 scan.shards=3 scan.shard=2 seed=7 force=true"
     )
-    assert spec.model.doublet == (0.5, 2, -1)
-    assert spec.model.neutrino == ChargePrior("uniform", n_min=-2, n_max=3)
+    assert spec.model.charges["doublet"] == (0.5, 2, -1)
+    assert spec.model.charges["neutrino"] == ChargePrior("uniform", n_min=-2, n_max=3)
     assert (spec.model.mechanism, spec.model.negative_powers) == ("dirac", "zero")
     assert spec.prior == Prior(math.inf, 0.5, None, "uniform", (0.5, 2))
     assert spec.sampler == Sampler(0.1, "direct", 9, 99, 77, 1e6, 3)
@@ -100,10 +104,10 @@ def test_every_key_reaches_the_spec():
 
 def test_a_fields_own_prior():
     model = run("model=HG prior.lambda=1 prior.doublet.lambda=3").model
-    assert (model.singlet.mean, model.doublet.mean) == (1, 3)
+    assert (model.charges["singlet"].mean, model.charges["doublet"].mean) == (1, 3)
     model = run("model=HG prior.doublet.charges=uniform prior.n_max=7").model
-    assert model.singlet == ChargePrior()
-    assert model.doublet == ChargePrior("uniform", n_max=7, nonzero=True)
+    assert model.charges["singlet"] == ChargePrior()
+    assert model.charges["doublet"] == ChargePrior("uniform", n_max=7, nonzero=True)
 
 
 @pytest.mark.parametrize(
@@ -253,7 +257,7 @@ def test_numbers_arrive_exactly(mean, doubled):
     model = resolve(
         ["model=AG", f"prior.lambda={mean!r}", f"model.charges.doublet={charges}"]
     ).model
-    assert (model.singlet.mean, list(model.doublet)) == (mean, charges)
+    assert (model.charges["singlet"].mean, list(model.charges["doublet"])) == (mean, charges)
 
 
 @settings(FUZZ, max_examples=60)

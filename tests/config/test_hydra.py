@@ -62,7 +62,7 @@ def test_interpolation(text, label, write, monkeypatch):
 
 def test_interpolation_sees_overrides_and_reaches_data(write):
     write("models/M.yaml", "defaults: [H]\ncharges:\n  doublet: ${.singlet}")
-    assert run("model=M model.charges.singlet=[2,1,0]").model.doublet == (2, 1, 0)
+    assert run("model=M model.charges.singlet=[2,1,0]").model.charges["doublet"] == (2, 1, 0)
     spec = run("data.measurements.r.sigma=${prior.eps0} prior.eps0=0.002")
     assert spec.data.digest == run("data.measurements.r.sigma=0.002").data.digest
 

@@ -19,7 +19,7 @@ def test_bare_files(write):
     write("models/Mine.yaml", MINE)
     write("conf/data/mine.yaml", DATA)
     spec = resolve(["model=Mine", "data=mine"])
-    assert (spec.model.label, spec.model.singlet) == ("Mine", (6, 2, 0))
+    assert (spec.model.label, spec.model.charges["singlet"]) == ("Mine", (6, 2, 0))
     assert list(spec.data.likelihoods["normal"].curves) == ["r", "sin2_theta23", "sum_m"]
     assert spec.data.references == ("Where the numbers come from",)
     assert (spec.config["model"]["name"], spec.config["data"]["name"]) == ("Mine", "mine")
@@ -37,7 +37,7 @@ def test_a_file_by_its_path(write):
     write("my models/é 1.yaml", "defaults: [base]")
     write("my models/base.yaml", MINE)
     model = resolve(["model=my models/é 1.yaml"]).model
-    assert (model.name, model.singlet) == ("é 1", (6, 2, 0))
+    assert (model.name, model.charges["singlet"]) == ("é 1", (6, 2, 0))
 
 
 def test_edits_are_seen_and_other_files_do_no_harm(write):
@@ -45,7 +45,7 @@ def test_edits_are_seen_and_other_files_do_no_harm(write):
     write("conf/config.yaml", "another: app")
     for first in (6, 7):
         write("models/Mine.yaml", MINE.replace("6", str(first)))
-        assert resolve(["model=Mine"]).model.singlet[0] == first
+        assert resolve(["model=Mine"]).model.charges["singlet"][0] == first
 
 
 @pytest.mark.parametrize("parent", ["[H]", "H", "[h, _self_]", "[/model/H@_here_]", "[model: H]"])
@@ -53,13 +53,17 @@ def test_edits_are_seen_and_other_files_do_no_harm(write):
 def test_inheritance(parent, name, write):
     write(f"models/{name}.yaml", f"defaults: {parent}\ncharges:\n  doublet: [2, 0, 0]\nprior:\n")
     model = resolve([f"model={name}"]).model
-    assert (model.name, model.singlet, model.doublet) == (name, (5, 3, 0), (2, 0, 0))
+    assert (model.name, model.charges["singlet"], model.charges["doublet"]) == (
+        name,
+        (5, 3, 0),
+        (2, 0, 0),
+    )
 
 
 def test_a_label_is_not_inherited_and_self_can_come_first(write):
     write("models/Mine.yaml", "defaults: [_self_, Hprime]\n" + MINE)
     model = resolve(["model=Mine"]).model
-    assert (model.label, model.singlet) == ("Mine", (8, 3, 0))
+    assert (model.label, model.charges["singlet"]) == ("Mine", (8, 3, 0))
 
 
 @pytest.mark.parametrize(
@@ -77,7 +81,7 @@ def test_defaults_then_model_then_command_line(choice, write):
     spec = resolve(["model=Mine"])
     assert spec.data.digest == resolve(["data=nufit61"]).data.digest
     assert (spec.ordering, spec.prior.eps0) == ("both", math.inf)
-    assert (spec.model.singlet.mean, spec.model.doublet.mean) == (1, 4)
+    assert (spec.model.charges["singlet"].mean, spec.model.charges["doublet"].mean) == (1, 4)
     spec = resolve(["data=paper", "ordering=normal", "prior.eps0=0.1", "model=Mine"])
     assert (spec.data.name, spec.ordering, spec.prior.eps0) == ("paper", "normal", 0.1)
 

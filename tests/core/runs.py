@@ -4,7 +4,8 @@ import math
 from functools import cache
 
 from u1pymc.config.compose import resolve
-from u1pymc.inference import infer
+from u1pymc.inference import integrate
+from u1pymc.model.builder import direct_model
 
 MEASURED = ("r", "sin2_theta12", "sin2_theta23", "sin2_theta13", "mmu_over_me", "mtau_over_me")
 NO_DATA = " ".join(f"data.measurements.{name}=null" for name in MEASURED)
@@ -12,7 +13,7 @@ NO_DATA = " ".join(f"data.measurements.{name}=null" for name in MEASURED)
 
 @cache
 def outcome(line):
-    return infer(resolve(line.split()), len)
+    return integrate(direct_model(resolve(line.split())))[1]
 
 
 def assert_agrees(found, log_z, error=0.0, sigmas=4):

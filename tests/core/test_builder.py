@@ -9,20 +9,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from runs import NO_DATA, outcome
 from scipy import stats
-from u1pymc.model.fused import fuse
 
 from u1pymc import InputError, build_model
 from u1pymc.config.compose import resolve
 from u1pymc.data.likelihood import Likelihood
-from u1pymc.model import slots
 from u1pymc.model.builder import aligned_model
-from u1pymc.model.coordinates import DIRECT, Coordinates
-from u1pymc.model.regions import WHOLE, Region, by_spikes
+from u1pymc.model.coordinates import DIRECT, drawn
+from u1pymc.model.integrand import WEIGHT, integrand
+from u1pymc.model.regions import Region, by_spikes
 from u1pymc.smc.batch import batched
 from u1pymc.smc.moves import advance, fit_proposals
+from u1pymc.theory.catalogue import theory_of
 from u1pymc.theory.model import Model
 from u1pymc.theory.priors import ChargePrior, Prior
 
+SYSTEMS = [frozenset(x.split()) for x in ("", "charged", "light", "charged light")]
 CASES = [
     "model=HG",
     "model=H data=nufit61 data.bounds=[desi] ordering=inverted prior.coefficients=lognormal",
@@ -34,19 +35,21 @@ CASES = [
 
 
 @pytest.mark.parametrize("line", CASES)
-@pytest.mark.parametrize("aligned", [(False, False), (True, False), (False, True), (True, True)])
+@pytest.mark.parametrize("aligned", SYSTEMS)
 def test_the_sampler_skips_nothing_that_matters(line, aligned):
     """The graph diagonalises what it has just built, and uses PyMC's own Gaussians."""
     spec = resolve(line.split())
     (ordering,) = spec.orderings
     likelihood = spec.data.likelihoods[ordering]
-    region = next(by_spikes(likelihood, {})) if aligned[1] else WHOLE
-    region = Region({name: region.span(name) for name in slots.OSCILLATION_MAP})
-    fused = fuse(spec.model, spec.prior, likelihood, ordering, Coordinates(*aligned), region)
-    model = aligned_model(spec, fused)
-    points = np.random.default_rng(0).standard_normal((2000, len(fused.target.latents)))
+    spans = next(by_spikes(spec.model, likelihood, {})).spans
+    region = Region(
+        {x: spans[x] for x in drawn(spec.model.theory, aligned - {"charged"}) & {*spans}}
+    )
+    way = integrand(spec.model, spec.prior, likelihood, ordering, aligned, region)
+    model = aligned_model(spec, way)
+    points = np.random.default_rng(0).standard_normal((2000, len(way.target.latents)))
     (graph,) = batched(model.value_vars, [model.datalogp])(points)
-    (compiled,) = fused.read(points, slots.LOG_WEIGHT)
+    (compiled,) = way.read(points, WEIGHT)
     possible = graph > -1e22
     assert possible.any()
     assert compiled[possible] == pytest.approx(graph[possible], rel=1e-5, abs=2e-3)
@@ -54,18 +57,18 @@ def test_the_sampler_skips_nothing_that_matters(line, aligned):
 
 
 @pytest.mark.parametrize("line", CASES)
-@pytest.mark.parametrize("aligned", [(False, False), (True, False), (False, True), (True, True)])
+@pytest.mark.parametrize("aligned", SYSTEMS)
 def test_moves_rerun_every_step_that_they_affect(line, aligned):
     spec = resolve([*line.split(), "data.measurements.m_ee={value:0.01,sigma:0.01}"])
     (ordering,) = spec.orderings
     likelihood = spec.data.likelihoods[ordering]
-    fused = fuse(spec.model, spec.prior, likelihood, ordering, Coordinates(*aligned))
-    target, rng = replace(fused.target, ease_row=None), np.random.default_rng(0)
+    way = integrand(spec.model, spec.prior, likelihood, ordering, aligned)
+    target, rng = replace(way.target, softness_row=None), np.random.default_rng(0)
     points = rng.standard_normal((64, len(target.latents)))
     fits = fit_proposals(target, points)
     moved, weights, *_ = advance(target, points, np.arange(64), fits, np.full(6, 1e-3), rng)
     assert (moved != points).mean() > 0.2
-    assert (weights == fused.read(moved, slots.LOG_WEIGHT)[0]).all()
+    assert (weights == way.read(moved, WEIGHT)[0]).all()
 
 
 def test_the_paper_s_model_is_plain_pymc():
@@ -94,11 +97,11 @@ charge_priors = st.builds(
 @settings(deadline=None, derandomize=True, max_examples=40)
 @given(epsilon_priors, charge_priors)
 def test_the_compiled_priors_are_normalised(prior, charges):
-    model = Model("M", "M", charges, (0, 0, 0), negative_powers="conjugate")
-    fused = fuse(model, prior, Likelihood({}, 0, 1), "normal", DIRECT)
-    points = np.random.default_rng(0).standard_normal((20_000, len(fused.target.latents)))
-    for logs in fused.read(points, slots.EPSILON_WEIGHT, slots.FIELD["singlet"].weight):
-        weights = np.exp(logs)
+    model = Model("M", "M", theory_of([], "weinberg"), {"singlet": charges, "doublet": (0, 0, 0)})
+    way = integrand(model, prior, Likelihood({}, 0, 1), "normal", DIRECT)
+    points = np.random.default_rng(0).standard_normal((20_000, len(way.target.latents)))
+    for name in ("epsilon", "singlet_charges"):
+        weights = np.exp(sum(way.read(points, f"{name}.weight", f"{name}.prior")))
         assert weights.mean() == pytest.approx(1, abs=4.5 * stats.sem(weights))
 
 

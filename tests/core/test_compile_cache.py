@@ -108,7 +108,7 @@ def test_an_edit_under_a_living_process_misleads_no_other(loaded, value):
 @pytest.mark.parametrize(
     ("file", "old", "new", "is_kept"),
     [
-        ("config/spec.py", '"singlet", "doublet"', '"doublet", "singlet"', False),
+        ("theory/leptons.py", "(SINGLET, DOUBLET,", "(DOUBLET, SINGLET,", False),
         ("inputs/fields.py", "must be a whole number", "has to be an integer", True),
         ("launch/jobs.py", "sleep(0.5)", "sleep(1)", True),
     ],

@@ -6,11 +6,10 @@ import numpy as np
 import oracle
 import pytest
 from runs import assert_agrees, charges, outcome
-from u1pymc.physics.charges import powers
 
 import u1pymc
 from u1pymc.config.compose import resolve
-from u1pymc.physics.ranks import light_rank
+from u1pymc.physics.ranks import seesaw_rank
 
 ZERO = "model.negative_powers=zero"
 SEESAW = f"{ZERO} model.mechanism=seesaw"
@@ -79,15 +78,14 @@ def test_the_ranks_are_those_of_random_matrices():
     rng = np.random.default_rng(0)
     triples = list(itertools.combinations_with_replacement(range(-3, 3), 3))
     for doublet, heavy in rng.choice(triples, (400, 2)):
-        signed = powers({"singlet": doublet, "doublet": doublet, "neutrino": heavy}, "seesaw")
-        patterns = {name: x >= 0 for name, x in signed.items()}
-        dirac = oracle.gaussian(rng, 3, 3) * patterns["Y_D"]
-        masses = oracle.symmetric(rng, 1)[0] * patterns["M_R"]
+        patterns = [np.add.outer(rows, heavy) >= 0 for rows in (doublet, heavy)]
+        dirac = oracle.gaussian(rng, 3, 3) * patterns[0]
+        masses = oracle.symmetric(rng, 1)[0] * patterns[1]
         kept = dirac.any(axis=0) | masses.any(axis=0)
         dirac, masses, expected = dirac[:, kept], masses[kept][:, kept], None if kept.any() else 0
         if kept.any() and np.linalg.matrix_rank(masses) == kept.sum():
             expected = np.linalg.matrix_rank(dirac @ np.linalg.inv(masses) @ dirac.T, 1e-9)
-        assert light_rank(patterns) == expected
+        assert seesaw_rank(*patterns) == expected
 
 
 def test_a_failed_search_is_not_converged_in_every_output(cli):

@@ -15,8 +15,8 @@ from u1pymc.lanes.random import normals, uniforms
 def _everything(rows: Rows) -> None:
     x, y = rows[1], rows[2]
     turn, noise = maths.phase(x), normals(rows)
-    results = [maths.exp(x), maths.log(y), turn.re, turn.im, maths.argument(Complex(x, y))]
-    for row, value in enumerate([*results, noise.re, noise.im, *uniforms(rows)], 3):
+    results = [maths.exp(x), maths.log(y), turn.real, turn.imag, maths.argument(Complex(x, y))]
+    for row, value in enumerate([*results, noise.real, noise.imag, *uniforms(rows)], 3):
         rows[row] = value
 
 
@@ -50,7 +50,9 @@ def test_functions_match_the_c_library():
 
 
 def test_a_nan_never_becomes_a_number():
-    exp, log, *_ = evaluate(np.resize([np.nan, -1e30], LANES), np.resize([np.nan, np.inf], LANES))
+    exp, log, *_ = evaluate(
+        np.resize([np.nan, -1e30], LANES), np.resize([np.nan, np.inf, -1], LANES)
+    )
     assert np.isnan(exp[0]) and exp[1] == 0 and np.isnan(log).all()
 
 

@@ -95,16 +95,17 @@ def test_errors_too_small_for_direct_coordinates_are_widened_and_said_to_be():
     ],
 )
 def test_regions_cover_every_point_once_and_their_ceilings_hold(line):
-    data = resolve(line.split()).data.likelihoods["normal"]
+    spec = resolve(line.split())
+    data = spec.data.likelihoods["normal"]
     rng = np.random.default_rng(0)
     curves = {name: curve for name, curve in data.curves.items() if not curve.periodic}
     points = {name: rng.uniform(0, 0.5 if name == "r" else 1, 5000) ** 2 for name in curves}
     points |= {name: 1 / points[name] for name in ("mmu_over_me", "mtau_over_me")}
     points |= {"sum_m": 0.051 + points["sum_m"]} if "sum_m" in curves else {}
     chi2 = sum(curve.chi2(points[name]) for name, curve in curves.items())
-    regions = list(by_spikes(data, floors(data, "normal")))
+    regions = list(by_spikes(spec.model, data, floors(spec.model, data, "normal")))
     inside = [
-        np.all([(r.span(x)[0] <= v) & (v < r.span(x)[1]) for x, v in points.items()], axis=0)
+        np.all([(r.spans[x][0] <= v) & (v < r.spans[x][1]) for x, v in points.items()], axis=0)
         for r in regions
     ]
     assert (np.sum(inside, axis=0) == 1).all()

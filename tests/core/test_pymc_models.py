@@ -76,8 +76,8 @@ def test_an_excluded_texture_has_no_evidence_here_either():
         model = build_model(
             "Aprime", ["model.negative_powers=zero", "model.charges.doublet=[1,-2,-2]"]
         )
-    with pytest.raises(InputError, match="excluded"):
-        sample(model)
+    result = sample(model)
+    assert result.attrs["log_evidence"] == -np.inf and "massless" in result.attrs["excluded"]
     with pytest.raises(InputError, match="excluded"):
         BatchedKernel(model=model)
 

@@ -12,7 +12,7 @@ import u1pymc
 from u1pymc import inference
 from u1pymc.config.compose import resolve, restore
 from u1pymc.results.identity import run_key
-from u1pymc.results.text import to_json
+from u1pymc.text import to_json
 
 TABLE = "0.35 25\n0.42 4\n0.47 0\n0.51 2\n0.56 0.5\n0.6 6\n0.66 30\n"
 TAIL = ("sum_m", 0.2, 0.02)

@@ -10,7 +10,7 @@ from u1pymc.forecasts.forecasting import forecast
 from u1pymc.forecasts.measurement import unit_size
 from u1pymc.inputs.fields import is_number, number
 from u1pymc.progress import say
-from u1pymc.results.text import to_json
+from u1pymc.text import to_json
 
 
 class Quantity(NamedTuple):

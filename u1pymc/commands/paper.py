@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from u1pymc.commands import Parser
-from u1pymc.results.text import plain
+from u1pymc.text import plain
 
 
 def main(arguments: list[str]) -> int:

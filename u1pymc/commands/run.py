@@ -12,9 +12,9 @@ from u1pymc.config.sweeps import expand, is_sweep
 from u1pymc.errors import InputError
 from u1pymc.progress import say
 from u1pymc.results.summary import summary
-from u1pymc.results.text import to_json
 from u1pymc.running import compute, is_done, output_path
 from u1pymc.spec import Spec
+from u1pymc.text import to_json
 
 
 def main(arguments: list[str]) -> int:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from u1pymc.results.comparison import jeffreys
-from u1pymc.results.text import plain, with_error
+from u1pymc.text import plain, with_error
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ class Calculation:
         count, used = int(np.prod(batch)), [name for name in arrays if name in made.kinds]
         columns = [np.broadcast_to(arrays[x], batch + shapes[x]).reshape(count, -1) for x in used]
         lines = np.empty((count, len(made.rows_of(wanted))))
-        _run_rows(
+        run_rows(
             made.address(),
             listing(made.steps),
             self.pack(made),
@@ -73,7 +73,7 @@ class Calculation:
 
 
 @compiled
-def _run_rows(
+def run_rows(
     kernels: int,
     order: NDArray,
     constants: NDArray,

@@ -24,13 +24,13 @@ class Kernel(NamedTuple):
     formula: Callable[..., Any]
     settings: tuple[Any, ...]
     inputs: tuple[Kind, ...]
-    count: int
-    """How many outputs it has."""
+    outputs: int
+    """How many there are."""
 
     def apply(self, arguments: Iterable[Any]) -> list[NDArray]:
         """Call the formula, on plain or symbolic numbers."""
         results = self.formula(*self.settings, *arguments)
-        return [np.array(x) for x in (results if self.count > 1 else [results])]
+        return [np.array(x) for x in (results if self.outputs > 1 else [results])]
 
 
 @cache
@@ -103,7 +103,7 @@ def _trace(kernel: Kernel, symbol: str) -> ir.Module:
             rows = Rows(work).after(places[k])
             for row, part in enumerate(x for pair in parts for x in pair):
                 rows[row] = part
-        code.ret((start + 8 * (len(arguments) + kernel.count)).value)
+        code.ret((start + 8 * (len(arguments) + kernel.outputs)).value)
     return function.module
 
 

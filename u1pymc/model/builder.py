@@ -75,7 +75,7 @@ def _finish(spec: Spec, free: Mapping[str, TensorVariable], way: Integrand | Non
             values[x.name] = pm.Deterministic(x.name, fixed) if isinstance(x, Ratio) else fixed
     kinds = {name: whole.inputs[name] for name in theory.parameters}
     building = Compiled("MassMatrices", whole, kinds, [f"{x.name}.matrix" for x in theory.sectors])
-    factors = {}
+    factors: dict[str, TensorVariable] = {}
     for sector, matrix in zip(theory.sectors, building(*map(values.get, kinds)), strict=True):
         names = (f"{sector.name}.{part}" for part in ("matrix", "masses", "left"))
         factors |= zip(names, [matrix, *Diagonalise()(matrix)], strict=True)

@@ -1,4 +1,4 @@
-"""The Op that gives a built model's observables, and the compiled form that it offers the sampler."""
+"""The Op that gives a built model's observables, and the compiled form of that model."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -90,7 +90,7 @@ class DirectForm:
             logs = logs if way.likelihood.curves[name] is curve else -curve.chi2(value) / 2
             error = ROUNDING * abs(value) / (min(curve.minus, curve.plus) or np.inf)
             slack = error * (np.sqrt(2 * abs(logs)) + error)
-            found[tuple(x.name for x in self.reading.terms[name])] = _checked(
+            found[tuple(str(x.name) for x in self.reading.terms[name])] = _checked(
                 logs + norms[name], slack
             )
         return found
@@ -100,7 +100,7 @@ class DirectForm:
             particles, *(y for x in self.parameters for y in (x.name, f"{x.name}.prior"))
         )
         return {
-            tuple(rv.name for rv in self.reading.free[x.name]): _checked(
+            tuple(str(rv.name) for rv in self.reading.free[x.name]): _checked(
                 logs + x.log_jacobian(value)
             )
             for x, value, logs in zip(self.parameters, values[::2], values[1::2], strict=True)

@@ -39,7 +39,7 @@ class Integrand:
     calculation: Calculation
     latents: tuple[str, ...]
 
-    def split(self, particles: NDArray[np.float64]) -> dict[str, NDArray[np.float64]]:
+    def split(self, particles: NDArray) -> dict[str, NDArray]:
         """Name the columns of a population."""
         shapes = [self.calculation.inputs[name].real_shape for name in self.latents]
         parts = np.split(particles, np.cumsum([math.prod(x) for x in shapes])[:-1], axis=-1)

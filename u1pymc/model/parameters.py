@@ -1,4 +1,4 @@
-"""A model's parameters as PyMC random variables, and those variables' values from the parameters'."""
+"""A model's parameters as PyMC random variables, and the way back to those variables."""
 
 import math
 from collections.abc import Iterator

@@ -62,7 +62,7 @@ def _divide(
     way: Integrand,
     particles: NDArray[np.float64],
 ) -> list[Part[Integrand]]:
-    """Divide by the charges that can make funnels: with no negative power, second sectors' alone."""
+    """Divide by the charges that can make funnels: unless signed, second sectors' alone."""
     model, theory = spec.model, spec.model.theory
     seconds = [mixing.second for mixing in theory.mixings]
     risky = {field for x in seconds for y in x.couplings for field in (y.rows, y.columns)}

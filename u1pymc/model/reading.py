@@ -15,7 +15,6 @@ from u1pymc.data.terms import term
 from u1pymc.model.measured import REST, log_area
 from u1pymc.model.parameters import Charges, Parameter, Ratio, parameters
 from u1pymc.smc.graphs import bare, constant, fingerprint, free_ancestors
-from u1pymc.spec import Spec
 
 
 def quantities(model: pm.Model, node: Apply) -> dict[str, Variable]:
@@ -81,7 +80,7 @@ class Reading:
         if isinstance(parameter, Ratio):
             self.edits[name] = ("prior", "epsilon"), float(value)
             self.spec = replace(self.spec, prior=replace(self.spec.prior, epsilon=float(value)))
-            return 0 < value < 1
+            return 0 < float(value) < 1
         if isinstance(parameter, Charges):
             field = name.removesuffix("_charges")
             self.edits[name] = ("model", "charges", field), value.tolist()
@@ -99,7 +98,7 @@ class Reading:
         value = float(self.value(rv)) if rv is not None and rv.name in self.intact else math.nan
         areas = {ordering: log_area(name, side.curves[name]) for ordering, side in sides.items()}
         if value == best or about.low < value < about.high:
-            self.terms[name] = [rv]
+            self.terms[name] = [self.found[f"{name}_measured"]]
             for ordering, area in areas.items():
                 self.log_norms[ordering][name] = -area
         if value != best:
@@ -127,7 +126,7 @@ class Reading:
         self._revise(revised)
 
     def _revise(self, sides: Mapping[Any, Likelihood]) -> None:
-        self.spec: Spec = replace(self.spec, data=replace(self.spec.data, likelihoods=sides))
+        self.spec = replace(self.spec, data=replace(self.spec.data, likelihoods=sides))
 
 
 def _moved(side: Likelihood, name: str, shift: float | None, area: float) -> Likelihood:

@@ -141,7 +141,7 @@ def observable_map(about: Observable, curve: Curve | None, span: Span) -> NDArra
 
 
 def hints(mixing: Mixing, curves: Mapping[str, Curve], region: Region) -> NDArray[np.float64]:
-    """Give log m3/m1, m3/m2 and m2/m1 of a first sector, with weights that fall with their errors."""
+    """Give log m3/m1, m3/m2 and m2/m1 of a first sector, weighted by their precision."""
     found = np.zeros((3, 2))
     for about in mixing.observables:
         if about.is_ratio_in(mixing.first) and about.name in curves:

@@ -10,7 +10,7 @@ import yaml
 from u1pymc.paper import measures
 from u1pymc.paper.measures import Number
 from u1pymc.paper.study import Study
-from u1pymc.results.text import with_error
+from u1pymc.text import with_error
 
 TOLERANCE = 2.0
 """The largest distance, in σ, that counts as agreement."""

@@ -19,7 +19,7 @@ from u1pymc.paper.study import Study
 from u1pymc.progress import say
 from u1pymc.results.atomic import check_writable, replacing
 from u1pymc.results.tables import render
-from u1pymc.results.text import Figure, with_error
+from u1pymc.text import Figure, with_error
 from u1pymc.version import __version__
 
 OUT = Path("outputs/paper")

@@ -9,8 +9,8 @@ from u1pymc.config.overrides import key_of
 from u1pymc.errors import InputError
 from u1pymc.progress import say
 from u1pymc.results.reading import Header, read_header
-from u1pymc.results.text import with_error
 from u1pymc.running import is_done, output_path
+from u1pymc.text import with_error
 
 FIXED = ("A", "Amutau", "H", "Aprime", "Hprime")
 EARLIER = ("A", "Amutau", "H")

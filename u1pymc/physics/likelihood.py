@@ -16,7 +16,7 @@ def log_sum(*terms: Real) -> Real:
 
 
 def log_likelihood(periodic: bool, one_knot: bool, x: Real, curve: Table) -> Real:
-    """Give -Δχ²/2 from a packed `Curve`. With one knot, as a Gaussian has, nothing needs looking up."""
+    """Give -Δχ²/2 from a packed `Curve`. One knot, as in a Gaussian, needs no look-up."""
     if periodic:
         x = curve[3] + wrap(x - curve[3])
     t = (x - curve[0]) * curve[1]

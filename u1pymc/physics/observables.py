@@ -76,7 +76,7 @@ def majorana_phase(state: int, mixing: Array, inverted: Real, delta: Real) -> Re
 
 
 def first_entry(matrix: Array, left: Array) -> Real:
-    """Give |M_11| in the basis of another sector. Unlike `coherent_sum` it needs no distinct masses."""
+    """Give |M_11| in the basis of another sector. It holds for equal masses too."""
     state = left[:, 0].conj()
     return sqrt(square(state @ matrix @ state))
 

@@ -14,7 +14,7 @@ from u1pymc.plots.profiles import fixed_epsilon, has_fixed_epsilon
 from u1pymc.plots.regions import contours
 from u1pymc.plots.runs import Run, collect, headers
 from u1pymc.plots.style import Figure
-from u1pymc.results.text import slug
+from u1pymc.text import slug
 from u1pymc.theory.catalogue import FIELDS
 
 PER_FIGURE = 6

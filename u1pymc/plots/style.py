@@ -16,7 +16,7 @@ from matplotlib.axes import Axes
 
 from u1pymc.errors import InputError
 from u1pymc.results.atomic import replacing
-from u1pymc.results.text import plain
+from u1pymc.text import plain
 
 COLUMN, PAGE = 4.2, 7.0
 """The widths of figures, in inches."""

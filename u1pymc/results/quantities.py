@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from u1pymc.data.curve import Curve
 from u1pymc.results.modes import interval, modes
 from u1pymc.results.pulls import Minimum, basin, measured_modes, minima, pull
-from u1pymc.results.text import Figure, spread
+from u1pymc.text import Figure, spread
 from u1pymc.theory.catalogue import OBSERVABLES
 
 SHOWN = 9.0

@@ -7,7 +7,7 @@ from u1pymc.results.comparison import Comparison, Table
 from u1pymc.results.identity import assignments
 from u1pymc.results.labels import data_label, shared_settings, untold
 from u1pymc.results.tables import DATA_FORMATS, remark, render
-from u1pymc.results.text import Figure, with_error
+from u1pymc.text import Figure, with_error
 
 
 def report(comparison: Comparison, format: str = "table") -> str:

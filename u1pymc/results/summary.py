@@ -14,8 +14,8 @@ from u1pymc.results.quantities import Row, measured, mode_texts, predicted
 from u1pymc.results.reading import Header, read_draws, read_header
 from u1pymc.results.scale import MASSES, SCALE_ERROR, widened
 from u1pymc.results.tables import render
-from u1pymc.results.text import Figure, plain, triple, with_error
 from u1pymc.spec import Spec
+from u1pymc.text import Figure, plain, triple, with_error
 from u1pymc.theory.catalogue import OBSERVABLES
 from u1pymc.theory.model import Model
 from u1pymc.theory.types import Flavon

@@ -7,7 +7,7 @@ from functools import partial
 from textwrap import indent
 from typing import Any
 
-from u1pymc.results import text
+from u1pymc import text
 
 FORMATS = ("table", "csv", "json", "markdown", "latex")
 DATA_FORMATS = ("csv", "json")

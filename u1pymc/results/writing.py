@@ -19,8 +19,8 @@ from u1pymc.results.changes import changes
 from u1pymc.results.identity import code_digest, run_key, settings
 from u1pymc.results.outcome import Outcome
 from u1pymc.results.reading import FORMAT_VERSION, Result, container, read_attrs
-from u1pymc.results.text import to_json
 from u1pymc.spec import Spec
+from u1pymc.text import to_json
 from u1pymc.version import __version__
 
 PACKAGES = ("pymc", "pytensor", "numba", "numpy", "arviz")
@@ -119,7 +119,7 @@ def _dataset(
         unit = name in observables and observables[name].unit
         variables[name] = xr.Variable(dims, x, {"units": unit} if unit else {})
     sizes = {dim: size for x in variables.values() for dim, size in x.sizes.items()}
-    coords = {dim: list(outcome.coords.get(dim) or range(size)) for dim, size in sizes.items()}
+    coords = {dim: list(outcome.coords.get(str(dim)) or range(size)) for dim, size in sizes.items()}
     return xr.Dataset(variables, coords)
 
 

@@ -54,8 +54,8 @@ def measure(
     key = (level, *(round(charge * STEPS) % 2**32 for charge in charges.flat))
     try:
         check_heavy(model)
-    except InputError as error:
-        return Finding(math.nan, math.nan, unconverged=str(error).rstrip("."))
+    except InputError as refusal:
+        return Finding(math.nan, math.nan, unconverged=str(refusal).rstrip("."))
     solution = solve(branches(spec), spec.sampler, spec.seed, key, report)
     if solution.unreached and not solution.integrals:
         return Finding(math.nan, math.nan, unconverged=solution.unconverged)

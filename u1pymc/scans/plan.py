@@ -13,11 +13,11 @@ from u1pymc.errors import InputError
 from u1pymc.results import identity
 from u1pymc.results.destination import Destination
 from u1pymc.results.identity import Value, assignments, run_key, settings
-from u1pymc.results.text import slug
 from u1pymc.running import output_path
 from u1pymc.scans.space import Space, enumerate_charges, fixed_model, survey
 from u1pymc.scans.textures import Charges
 from u1pymc.spec import CHARGE_KEYS, Spec
+from u1pymc.text import slug
 
 MOST = 2_000_000
 MOST_PER_SHARD = 100_000

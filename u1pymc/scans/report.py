@@ -10,11 +10,11 @@ import numpy as np
 from u1pymc.results.identity import assignments
 from u1pymc.results.labels import data_label, model_changes, prior_changes, qualified
 from u1pymc.results.tables import DATA_FORMATS, Row, remark, render
-from u1pymc.results.text import Figure, with_error
 from u1pymc.scans.passes import LEADERS
 from u1pymc.scans.ranking import changes_of, ranking, spelt
 from u1pymc.scans.reading import space_of
 from u1pymc.scans.summing import Total, total
+from u1pymc.text import Figure, with_error
 
 if TYPE_CHECKING:
     import xarray as xr

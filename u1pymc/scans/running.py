@@ -13,13 +13,13 @@ from u1pymc.launch.jobs import concurrency, launch
 from u1pymc.launch.launchers import Choice
 from u1pymc.progress import note_edits, say
 from u1pymc.results.atomic import check_writable
-from u1pymc.results.text import to_json
 from u1pymc.scans import journal
 from u1pymc.scans.passes import COARSE
 from u1pymc.scans.plan import MOST, USUAL_SHARD, Plan, check_size, pose
 from u1pymc.scans.reading import read_scan
 from u1pymc.scans.writing import write
 from u1pymc.spec import Spec
+from u1pymc.text import to_json
 
 if TYPE_CHECKING:
     import xarray as xr

@@ -27,7 +27,7 @@ def all_powers(charges: Charges, theory: Theory) -> NDArray[np.float64]:
 
 def has_negative(charges: Charges, theory: Theory) -> NDArray[np.bool_]:
     """Say which assignments have a negative power."""
-    return (all_powers(charges.min(axis=2, keepdims=True), theory) < 0).any(axis=(1, 2, 3))
+    return all_powers(charges.min(axis=2, keepdims=True), theory).min(axis=(1, 2, 3)) < 0
 
 
 def fingerprints(charges: Charges, theory: Theory, rule: str | None) -> NDArray[np.int64]:

@@ -43,7 +43,7 @@ def fingerprint(model: pm.Model, output: Variable, leaves: Mapping[Variable, str
 
     Copying or pickling a model keeps it. An observed variable's own data are left out.
     """
-    sources = {
+    sources: dict[Variable, Sequence[Variable]] = {
         x: x.owner.inputs if x.owner and x not in leaves else []
         for x in ancestors([output], leaves)
     }

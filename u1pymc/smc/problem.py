@@ -48,7 +48,7 @@ class FastForm(Protocol):
         """Give the covered free variables by name."""
 
     def densities(self, way: Any, particles: NDArray[np.float64]) -> dict[tuple[str, ...], NDArray]:
-        """Give the log density that was sampled, and beside it its rounding, for groups of terms."""
+        """Give the sampled log density of groups of terms, and beside it a tolerance."""
 
 
 def find_fast_form(model: pm.Model) -> Any:

@@ -2,7 +2,7 @@
 
 Every route gives an unbiased Z, but one that loses a mode on the way gives a low Z with a small
 scatter. Where the going is hard, runs are therefore shared between routes that lose different
-modes, and such a loss shows as a large error. With nothing to soften, routes differ by their pilots.
+modes, and such a loss shows as a large error. With no softness, only their pilots differ.
 """
 
 import math

@@ -13,7 +13,7 @@ from u1pymc.smc.settings import Sampler
 
 
 class Branch(NamedTuple, Generic[W]):
-    """A term of the evidence that is wanted by itself, and so has a precision and budget of its own."""
+    """A term of the evidence that is wanted by itself, with its own precision and budget."""
 
     name: str
     title: str

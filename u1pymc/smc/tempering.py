@@ -61,7 +61,7 @@ def next_beta(weights: NDArray[np.float64], room: float) -> tuple[float, float]:
 def next_softness(gain: Callable[[float], NDArray[np.float64]], room: float) -> float:
     """Give the next fall of the softness from `room`, given the log weights of a fall.
 
-    The softness falls by a third at most, since a mode with few particles adds little to the length.
+    The softness falls by a third at most, as a mode with few particles adds little to the length.
     """
 
     def length(fall: float) -> float:
