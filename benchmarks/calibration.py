@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks import checks
 from benchmarks.common import cpu_timed, in_parallel, print_table, solution
 from benchmarks.problems import problem
+from u1pymc.config.compose import resolve
 from u1pymc.errors import InputError
 from u1pymc.smc.estimates import Estimate
 from u1pymc.smc.solving import Solution
@@ -46,7 +47,7 @@ def _others(spec: Spec, found: Solution) -> Iterator[tuple[str, Estimate | None]
 def check(overrides: Sequence[str], budget: float) -> Check | None:
     """Check a problem, unless it is refused or excluded, by the first method that gets precise."""
     try:
-        spec = resolution([*overrides, "sampler.cores=1"])
+        spec = resolve([*overrides, "sampler.cores=1"])
     except InputError:
         return None
     found, seconds = cpu_timed(lambda: solution(spec))

@@ -278,7 +278,7 @@ def test_the_digest_follows_the_numbers_alone(write):
 
 def test_dirac_neutrinos_have_no_majorana_phase():
     assert "m_ee" in data("model.mechanism=dirac data.bounds=kamland_zen").description
-    with pytest.raises(InputError, match="alpha21, which Dirac"):
+    with pytest.raises(InputError, match="alpha21, which a model of Dirac"):
         data("model.mechanism=dirac data.measurements.alpha21={value:1,sigma:1}")
 
 

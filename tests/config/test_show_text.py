@@ -2,10 +2,11 @@ import re
 
 import numpy as np
 import pytest
-from u1pymc.physics.charges import effective, powers
 
 from u1pymc.config.compose import resolve
 from u1pymc.show import show
+from u1pymc.theory.leptons import CHARGED
+from u1pymc.theory.model import effective, signed_powers
 
 
 def shown(line):
@@ -42,6 +43,6 @@ def test_free_charges():
 
 def test_powers_are_batched():
     charges = {"doublet": [[2, 1, 0], [0, -1, 0]], "singlet": [5, 3, 0]}
-    signed = powers(charges, "weinberg")
-    assert signed["Y_e"][:, 1].tolist() == [[6, 4, 1], [4, 2, -1]]
-    assert effective(signed["Y_e"], "zero")[1, 1].tolist() == [4, 2, np.inf]
+    signed = signed_powers(CHARGED.couplings[0], charges)
+    assert signed[:, 1].tolist() == [[6, 4, 1], [4, 2, -1]]
+    assert effective(signed, "zero")[1, 1].tolist() == [4, 2, np.inf]

@@ -13,7 +13,6 @@ from u1pymc import InputError
 from u1pymc.cli import main
 from u1pymc.results.comparison import jeffreys, tabulate
 from u1pymc.results.gathering import gather
-from u1pymc.results.writing import created
 
 
 @pytest.fixture
@@ -122,8 +121,8 @@ def test_a_folder_passes_over_stale_results_copies_and_scans(add, tmp_path):
     add("H", -2, file="new.nc"), add("H", -2, file="copy.nc"), add("A", -3)
     with netCDF4.Dataset(add("H", -1, file="old.nc"), "a") as root:
         root.setncatts({"code_hash": "old", "run_hash": "old"})
-    with created(tmp_path / "scan.nc", "scan"):
-        pass
+    with netCDF4.Dataset(tmp_path / "scan.nc", "w") as root:
+        root.setncatts({"format_version": 1, "kind": "scan"})
     with pytest.warns(UserWarning, match="newer results.*old.nc"):
         assert list(u1pymc.compare(tmp_path).log_evidence) == [-2, -3]
     with pytest.warns(UserWarning, match="different versions"):

@@ -142,7 +142,10 @@ def test_with_no_run_possible_a_curve_passes_from_numbers_to_bounds_to_silence(p
     assert -2 < curve.lower[0.12] < -2 + FAR.logpdf(0.12) - NEAR.logpdf(0.12)
     assert (curve.upper[0.12], curve.lower[1.0]) == (math.inf, -math.inf)
     assert "Neither model reaches" in curve.note[0.01]
-    assert "No number for Near: its stored config no longer loads" in curve.note[0.12]
+    assert (
+        "Near (model.charges.singlet=[5,3,0]): its stored config no longer loads"
+        in curve.note[0.12]
+    )
 
 
 def test_a_measured_m_ee_rules_out_dirac_neutrinos(tmp_path, pair):

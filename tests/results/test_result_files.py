@@ -17,9 +17,8 @@ from synthetic import make_outcome, make_spec, save
 
 import u1pymc
 from u1pymc import InputError
-from u1pymc.results.atomic import check_writable
+from u1pymc.results.atomic import check_writable, replacing
 from u1pymc.results.reading import read_header
-from u1pymc.results.writing import created
 from u1pymc.running import is_done, output_path
 
 
@@ -109,7 +108,8 @@ def test_overwriting_a_file_that_a_notebook_holds(tmp_path):
 
 def test_an_interrupted_write_keeps_the_old_file(tmp_path):
     path = save(tmp_path, make_spec())
-    with pytest.raises(KeyboardInterrupt), created(path, "run"):
+    with pytest.raises(KeyboardInterrupt), replacing(path) as draft:
+        draft.write_text("half")
         raise KeyboardInterrupt
     assert list(tmp_path.iterdir()) == [path]
     assert read_header(path).log_evidence == -13.0
@@ -118,8 +118,8 @@ def test_an_interrupted_write_keeps_the_old_file(tmp_path):
 def test_a_killed_write_keeps_the_old_file_and_its_draft_is_cleared(tmp_path):
     path = save(tmp_path, make_spec())
     script = (
-        "import os, sys, pathlib; from u1pymc.results.writing import created\n"
-        "with created(pathlib.Path(sys.argv[1]), 'run'): os.kill(os.getpid(), 9)"
+        "import os, sys, pathlib; from u1pymc.results.atomic import replacing\n"
+        "with replacing(pathlib.Path(sys.argv[1])) as x: x.touch(); os.kill(os.getpid(), 9)"
     )
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == -signal.SIGKILL
     assert len(u1pymc.compare(tmp_path)) == 1

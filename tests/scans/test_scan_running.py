@@ -7,7 +7,7 @@ import pytest
 
 import u1pymc
 from u1pymc.errors import InputError
-from u1pymc.scans import plan, writing
+from u1pymc.scans import plan
 from u1pymc.scans.reading import charges_of
 
 SCAN = ["model=HG", "scan.n_max=6", "output=scan.nc"]
@@ -121,11 +121,11 @@ def test_an_output_taken_meanwhile_is_left_alone(landscape):
 
 
 def test_a_full_disk_loses_no_work(landscape, monkeypatch):
-    def full(*arguments):
+    def full(*arguments, **options):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch, pytest.raises(InputError, match="No space left"):
-        patch.setattr(writing, "put", full)
+        patch.setattr("xarray.Dataset.to_netcdf", full)
         scan()
     assert [path.name for path in Path().iterdir()] == ["scan.nc.parts"]
     landscape.calls.clear()

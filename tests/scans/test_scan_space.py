@@ -7,6 +7,7 @@ from u1pymc.config.compose import resolve
 from u1pymc.errors import InputError
 from u1pymc.scans.plan import pose
 from u1pymc.scans.textures import fingerprints
+from u1pymc.theory.catalogue import theory_of
 
 SIGNED = ["scan.n_min=-2", "scan.n_max=2"]
 
@@ -16,7 +17,9 @@ def posed(*overrides):
 
 
 def same(one, other, mechanism="weinberg", rule=None):
-    return len(set(fingerprints(np.array([one, other], float), mechanism, rule))) == 1
+    theory = theory_of([], mechanism)
+    charges = np.array([one, other], float)[:, : len(theory.fields)]
+    return len(set(fingerprints(charges, theory, rule))) == 1
 
 
 def test_hg_has_4290_assignments():

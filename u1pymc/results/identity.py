@@ -10,7 +10,7 @@ from typing import Any
 from u1pymc.digests import source_digest
 from u1pymc.spec import Spec
 
-SOURCES = ("inference",)
+SOURCES = ("physics", "lanes", "theory", "model", "smc", "inference")
 """What computes a result. All that these import counts too."""
 
 Value = str | int | float

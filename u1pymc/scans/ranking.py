@@ -6,10 +6,11 @@ import numpy as np
 
 from u1pymc.results.changes import stored_changes
 from u1pymc.results.comparison import jeffreys
+from u1pymc.results.identity import Value
 from u1pymc.results.reading import Source
 from u1pymc.scans.reading import read_scan
 from u1pymc.scans.summing import triples
-from u1pymc.spec import CHARGE_KEYS, Value
+from u1pymc.spec import CHARGE_KEYS
 from u1pymc.theory.catalogue import FIELDS
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pymc as pm
 from numpy.typing import NDArray
-from pytensor.graph import graph_replace
 from scipy.stats import norm
 
 from u1pymc.smc.batch import batched, draw_prior
+from u1pymc.smc.graphs import constant
 from u1pymc.smc.pooling import pooled_values
 from u1pymc.smc.problem import Extended, Problem
 from u1pymc.smc.settings import Sampler
@@ -60,27 +60,28 @@ class _Graph:
 
     def __init__(self, problem: Problem) -> None:
         model, covered = problem.additions.model, problem.form.covered if problem.form else ()
-        self.inputs = model.free_RVs
+        self.inputs = model.basic_RVs
         self.named = {x.name: x for x in (*model.free_RVs, *model.deterministics)}
-        data = {rv: rv.type.filter_variable(model.rvs_to_values[rv]) for rv in model.observed_RVs}
-        values = {rv: rv for rv in problem.additions.given} | data
-        self.terms = {rv.name: _term(rv, value) for rv, value in values.items()}
+        self.data = {rv.name: constant(model, model.rvs_to_values[rv]) for rv in model.observed_RVs}
+        self.terms = {rv.name: _term(rv) for rv in (*problem.additions.given, *model.observed_RVs)}
         self.terms |= {x.name: [x] for x in model.potentials if x in covered}
-        outputs: Any = [*self.named.values(), *chain(*self.terms.values())]
-        self.function = batched(self.inputs, graph_replace(outputs, data, strict=False))
+        self.function = batched(self.inputs, [*self.named.values(), *chain(*self.terms.values())])
 
     def __call__(self, free: Mapping[Any, NDArray], shape: tuple[int, int]) -> tuple[dict, dict]:
-        arrays = self.function(*(free[rv.name] for rv in self.inputs), count=shape[0] * shape[1])
+        count = shape[0] * shape[1]
+        data = {k: np.broadcast_to(x, (count, *np.shape(x))) for k, x in self.data.items()}
+        values = ({**free, **data}[rv.name].astype(rv.dtype, copy=False) for rv in self.inputs)
+        arrays = self.function(*values, count=count)
         shaped = (x.reshape(*shape, *x.shape[1:]) for x in arrays)
         named = {name: next(shaped) for name in self.named}
         return named, {name: [next(shaped) for _ in term] for name, term in self.terms.items()}
 
 
-def _term(rv: Any, value: Any) -> list[Any]:
+def _term(rv: Any) -> list[Any]:
     """Give a log density or, as PyTensor is slow to batch that graph, a Normal's arguments."""
     if isinstance(rv.owner.op, pm.Normal):
-        return [value, *rv.owner.op.dist_params(rv.owner)]
-    return [pm.logp(rv, value, warn_rvs=False)]
+        return [rv, *rv.owner.op.dist_params(rv.owner)]
+    return [pm.logp(rv, rv, warn_rvs=False)]
 
 
 def _mismatch(sampled: Mapping[tuple[str, ...], NDArray], logs: Mapping[str, NDArray]) -> str:
