@@ -38,7 +38,9 @@ def described(model: pm.Model, reading: Reading | None, sampler: Sampler, seed: 
         unsaid[name] = "removed" if x is None else fingerprint(model, x, leaves)
         if name in terms and terms[name] in model.observed_RVs:
             values = constant(model, model.rvs_to_values[terms[name]]).ravel().tolist()  # type: ignore[union-attr]
-            words[model.name_of(name)] = f"{values[0]:.12g}" if len(values) == 1 else f"#{data_digest(values)}"
+            words[model.name_of(name)] = (
+                f"{values[0]:.12g}" if len(values) == 1 else f"#{data_digest(values)}"
+            )
         elif name in terms or x is None:
             words[model.name_of(name)] = unsaid[name]
     config = {**spec.config, "sampler": asdict(sampler), "seed": seed}

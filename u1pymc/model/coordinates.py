@@ -12,7 +12,7 @@ from u1pymc.data.likelihood import Likelihood
 from u1pymc.model.references import histogram
 from u1pymc.model.regions import BARRIER, Region
 from u1pymc.theory.model import Model, signed_powers
-from u1pymc.theory.types import Mixing, Observable, Theory
+from u1pymc.theory.types import Mixing, Observable, Sector, Theory
 
 Coordinates = frozenset[str]
 """The names of the aligned sectors."""
@@ -50,17 +50,21 @@ def every_system(theory: Theory) -> Iterator[Coordinates]:
     yield DIRECT
 
 
+def _is_alignable(model: Model, mixing: Mixing, sector: Sector) -> bool:
+    """A matrix with a zero, or with its coefficients held, has no density to weight by."""
+    has_zeros = model.negative_powers == "zero" and model.is_signed(sector)
+    is_held = any(coupling.name in model.held for coupling in sector.couplings)
+    return sector.name in _charted(mixing) and not (has_zeros or is_held)
+
+
 def alignable(model: Model, likelihood: Likelihood) -> Coordinates:
-    """Say which sectors can be aligned. A matrix with a zero has no density to weight by."""
+    """Say which sectors can be aligned. With no mass measured, a first sector gains nothing."""
     return frozenset(
         sector.name
         for mixing in model.theory.mixings
         for sector in (mixing.first, mixing.second)
-        if (names := _charted(mixing).get(sector.name))
-        and not (model.negative_powers == "zero" and model.is_signed(sector))
-        and not any(coupling.name in model.held for coupling in sector.couplings)
-        # With no mass measured, a first sector's prior is its posterior.
-        and (sector is mixing.second or likelihood.curves.keys() & names)
+        if _is_alignable(model, mixing, sector)
+        and (sector is mixing.second or likelihood.curves.keys() & _charted(mixing)[sector.name])
     )
 
 
@@ -96,7 +100,16 @@ def _options(
     other = first | second if is_anarchic or not gains else first
     ratios = drawn(model.theory, frozenset([mixing.first.name])) & curves.keys()
     is_loose = all(curves[name].chi2(1) <= BARRIER for name in ratios)
-    return [wished[wish], usual, other, *[DIRECT] * (is_loose or model.is_signed(mixing.first))]
+    options = [wished[wish], usual, other, *[DIRECT] * (is_loose or model.is_signed(mixing.first))]
+    # With the second sector alone aligned, the mode in which the first pays for the mixing is lost.
+    if (
+        second
+        and second in options
+        and not is_anarchic
+        and _is_alignable(model, mixing, mixing.first)
+    ):
+        options.append(second | {mixing.first.name})
+    return options
 
 
 def choices(model: Model, likelihood: Likelihood, region: Region, wish: str) -> list[Coordinates]:

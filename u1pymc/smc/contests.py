@@ -59,10 +59,13 @@ class Contest(Generic[W]):
             if theirs.log_z + 2 * theirs.error > tolerated and (wary or theirs.lead(ours) > 2)
         ]
 
-    def doubt(self) -> str:
+    def doubt(self, log_tolerance: float) -> str:
         """Say why even a precise leader is not to be trusted, if it is not."""
         ours = (leader := self.leader()).estimate()
         others = [x.estimate() for x in self.attempts if x is not leader]
+        tolerated = np.logaddexp(ours.log_z, log_tolerance)
+        if any(x.lead(ours) > 2 and x.log_z > tolerated for x in others):
+            return "other coordinates were still finding more, so log Z is a lower bound"
         supported = any(x.error < 0.25 and abs(x.lead(ours)) < 3 for x in others)
         if self.rough and DEEP < self.part.ceiling - ours.log_z < math.inf and not supported:
             return "with so much fine-tuning a mode may be missing, so log Z is a lower bound"

@@ -19,7 +19,7 @@ from u1pymc.smc.survey import survey
 RIVALS_SHARE = 1 / 8
 """Of the first round's particles."""
 RIVALS_BUDGET = 1 / 25
-"""The share of the budget that one rival may spend."""
+"""The share of the budget that one rival may spend, unless it is ahead by over its error."""
 MINOR = 4.0
 """A part whose pilots all lie this far below the total log Z is run in one way alone."""
 Report = Callable[[str], None]
@@ -53,7 +53,11 @@ def estimate(
         result = add([contest.leader().estimate() for contest in contests])
         doubt = _doubt(result, last, sampler.precision)
         spent = sum(attempt.spent for contest in contests for attempt in contest.attempts)
-        growths = _checks(contests, result, sampler) if spent < sampler.budget else {}
+        growths = (
+            _checks(contests, _tolerance(result, sampler), sampler.budget)
+            if spent < sampler.budget
+            else {}
+        )
         growths |= _refinements(contests, result, sampler, spent) if doubt else {}
         for stratum, growth in growths.items():
             stratum.grow(growth, seed)
@@ -63,8 +67,9 @@ def estimate(
         leader = contest.leader()
         particles = leader.particles(sampler.particles // len(contests), rng)
         pieces.append((leader.way, replace(leader.estimate(), particles=particles)))
+    tolerance = _tolerance(result, sampler)
     major = (x for x in contests if x.leader().estimate().log_z > result.log_z - MINOR)
-    deep = next(filter(None, (contest.doubt() for contest in major)), "")
+    deep = next(filter(None, (x.doubt(tolerance) for x in major)), "")
     doubts = _doubts(doubt, surveyed.is_whole, deep)
     return Integral(replace(result, moves=spent, unconverged="; ".join(doubts)), pieces)
 
@@ -106,18 +111,21 @@ def _refinements(
     return dict.fromkeys(due, growth) if growth >= 1.5 else {}
 
 
-def _checks(
-    contests: Sequence[Contest], result: Estimate, sampler: Sampler
-) -> dict[Stratum, float]:
+def _tolerance(result: Estimate, sampler: Sampler) -> float:
+    """Give the logarithm of the least Z whose loss would matter."""
+    return result.log_z + math.log(2 * sampler.precision)
+
+
+def _checks(contests: Sequence[Contest], tolerance: float, budget: float) -> dict[Stratum, float]:
     """Give the growth of each stratum of a rival that may have found more than its leader."""
-    tolerance = result.log_z + math.log(2 * sampler.precision)
-    rivals = [rival for contest in contests for rival in contest.challengers(tolerance)]
-    return {
-        stratum: 4
-        for rival in rivals
-        if rival.spent + 4 * rival.estimate().moves < RIVALS_BUDGET * sampler.budget
-        for stratum in _noisiest(rival.strata)
-    }
+    growths: dict[Stratum, float] = {}
+    for contest in contests:
+        for rival in contest.challengers(tolerance):
+            theirs = rival.estimate()
+            share = 1 if theirs.lead(contest.leader().estimate()) > 1 else RIVALS_BUDGET
+            if rival.spent + 4 * theirs.moves < share * budget:
+                growths |= dict.fromkeys(_noisiest(rival.strata), 4.0)
+    return growths
 
 
 def _noisiest(strata: Sequence[Stratum]) -> list[Stratum]:
