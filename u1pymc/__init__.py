@@ -27,22 +27,6 @@ sources.watch_imports()
 # HDF5 reads this when it is first imported.
 os.environ.setdefault("HDF5_USE_FILE_LOCKING", "FALSE")
 
-__all__ = [
-    "BatchedKernel",
-    "InputError",
-    "__version__",
-    "build_model",
-    "compare",
-    "forecast",
-    "forecast_curve",
-    "load",
-    "run",
-    "sample",
-    "save",
-    "scan",
-    "sweep",
-]
-
 _HOMES = {
     "BatchedKernel": "smc.kernel",
     "build_model": "inference",
@@ -56,6 +40,7 @@ _HOMES = {
     "scan": "scans.running",
     "sweep": "sweeping",
 }
+__all__ = ["InputError", "__version__", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

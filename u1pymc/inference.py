@@ -2,26 +2,27 @@
 
 import math
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pymc as pm
+from numpy.typing import NDArray
 
 from u1pymc.config.compose import resolve
 from u1pymc.config.overrides import as_lines
 from u1pymc.errors import InputError
 from u1pymc.lanes.cache import is_cold
 from u1pymc.model.builder import aligned_model, direct_model, faithful
-from u1pymc.model.coordinates import DIRECT, alignable, describe
+from u1pymc.model.coordinates import describe
+from u1pymc.model.notes import sampling_notes
 from u1pymc.provenance import described
 from u1pymc.results.edges import edge_notes
 from u1pymc.results.outcome import Outcome
 from u1pymc.results.reading import Result
 from u1pymc.results.writing import result
 from u1pymc.smc.evidence import Report
-from u1pymc.smc.graphs import constant
 from u1pymc.smc.problem import Problem, find_fast_form, refuse_unreached
 from u1pymc.smc.sampling import draw
 from u1pymc.smc.settings import Sampler
@@ -85,51 +86,39 @@ def integrate(
     if is_cold():
         report("Compiling for this processor. It takes some seconds, and happens once.")
     form = find_fast_form(model)
-    seed = (form.spec.seed if form else 0) if seed is None else seed
-    problem, usual = (
-        Problem(model, form, np.random.default_rng(seed)),
-        form.spec.sampler if form else Sampler(),
-    )
-    slow = {} if problem.is_compiled else {"budget": min(usual.budget, GRAPH_BUDGET)}
-    sampler = replace(usual, **slow | settings)
-    if not (
-        sampler.precision > 0
-        and sampler.runs >= 8
-        and sampler.particles >= 16
-        and sampler.draws >= 1
-    ):
+    seed = (form.spec.seed if form else Spec.seed) if seed is None else seed
+    problem = Problem(model, form, np.random.default_rng(seed))
+    sampler = form.spec.sampler if form else Sampler()
+    budget = sampler.budget if problem.is_compiled else min(sampler.budget, GRAPH_BUDGET)
+    sampler = replace(sampler, **{"budget": budget, **settings})
+    if not sampler.precision > 0 or sampler.runs < 8 or sampler.particles < 16 or sampler.draws < 1:
         raise InputError("sample needs precision > 0, runs ≥ 8, particles ≥ 16 and draws ≥ 1.")
     solution = solve(problem.branches(), sampler, seed, report=report)
     if solution.unreached and not form:
         refuse_unreached()
-    spec, found = (
-        described(model, form and form.reading, sampler, seed),
-        draw(problem, solution, sampler),
-    )
-    for group in filter(None, (found.prior, found.posterior)):
-        for flavon in spec.model.theory.flavons if spec.prior.epsilon else ():
-            group.setdefault(flavon.name, np.full(group["inverted"].shape, spec.prior.epsilon))
-    if form and spec.ordering != "both":
-        found.posterior.pop("inverted", None)
-    ours = form.reading.observed if form else ()
-    observed = {
-        x.name: constant(model, model.rvs_to_values[x]) for x in model.observed_RVs if x not in ours
-    }
-    doubts = "; ".join(filter(None, (solution.unconverged, found.mismatch)))
+    spec = described(model, form and form.reading, sampler, seed)
+    found = draw(problem, solution, sampler)
     outcome = replace(
         _evidence(spec, solution),
-        posterior=found.posterior,
-        prior=found.prior,
+        posterior=_completed(spec, found.posterior, spec.ordering == "both" or not form),
+        prior=_completed(spec, found.prior, True),
         log_likelihood=found.log_likelihood,
-        observed=observed,
+        observed=found.observed,
         dims=model.named_vars_to_dims,
         coords=model.coords,
-        unconverged=doubts,
+        unconverged="; ".join(filter(None, (solution.unconverged, found.mismatch))),
     )
-    notes = (
-        (*_notes(form.spec, solution), *edge_notes(spec, found.posterior)) if problem.form else ()
+    notes = sampling_notes(form.spec, solution) if problem.form and solution.integrals else ()
+    return spec, replace(
+        outcome, notes=(*dict.fromkeys(notes), *edge_notes(spec, outcome.posterior))
     )
-    return spec, replace(outcome, notes=tuple(dict.fromkeys(notes)))
+
+
+def _completed(spec: Spec, draws: dict[str, NDArray], with_ordering: bool) -> dict[str, NDArray]:
+    """Add the ratios that PyMC has turned into data, and drop an ordering that is certain."""
+    flavons = spec.model.theory.flavons if spec.prior.epsilon and draws else ()
+    fixed = {x.name: np.full(draws["inverted"].shape, spec.prior.epsilon) for x in flavons}
+    return fixed | {name: x for name, x in draws.items() if with_ordering or name != "inverted"}
 
 
 def _evidence(spec: Spec, solution: Solution) -> Outcome:
@@ -149,26 +138,3 @@ def _evidence(spec: Spec, solution: Solution) -> Outcome:
         moves=total.moves,
         orderings=orderings,
     )
-
-
-def _notes(spec: Spec, solution: Solution) -> Iterator[str]:
-    for ordering, reason in solution.exclusions.items() if solution.integrals else ():
-        yield f"The {ordering} ordering is excluded: {reason}."
-    model, wish = spec.model, spec.sampler.coordinates
-    if model.negative_powers == "zero" and model.theory.cancelling & model.free.keys():
-        yield "Charges that make M_R singular are taken at its limit, where r = 0."
-    for way in (x.base for x, found in solution.pieces if found.log_z > solution.total.log_z - 5):
-        likelihood = spec.data.likelihoods[way.ordering]
-        for name, curve in way.likelihood.curves.items():
-            if curve is not likelihood.curves[name]:
-                error = 100 * model.theory.observables[name].resolution
-                yield (
-                    f"In direct coordinates {name} is sampled with an error of {error:g}%, which "
-                    "leaves log Z as it is."
-                )
-        wanted = alignable(model, likelihood) if wish == "aligned" else DIRECT
-        if wish == "aligned" and len(wanted) < len(model.theory.sectors):
-            yield "A sector with texture zeros, or unmeasured, stays in direct coordinates."
-        if wish != "auto" and way.aligned != wanted:
-            used = describe(model.theory, way.aligned)
-            yield f"Where {wish} coordinates would lose a mode, {used} ones stood in."

@@ -38,8 +38,8 @@ def aligned_model(spec: Spec, way: Integrand) -> pm.Model:
     op = Compiled("Coordinates", way.calculation, kinds, [PRIOR_WEIGHT, *(x.name for x in free)])
     with pm.Model(coords=COORDS, model=None) as model:
         latent = pm.Normal("latent", shape=len(way.target.latents))
-        columns = way.split(np.arange(len(way.target.latents)))
-        weight, *values = op(*(latent[places] for places in columns.values()))
+        columns = way.split(np.arange(len(way.target.latents))).values()
+        weight, *values = op(*(latent[x.min() : x.max() + 1].reshape(x.shape) for x in columns))
         pm.Potential(PRIOR_WEIGHT, weight)
         pairs = zip(free, values, strict=True)
         _finish(spec, {x.name: pm.Deterministic(x.name, y, dims=x.dims) for x, y in pairs}, way)

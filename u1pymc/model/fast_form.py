@@ -1,6 +1,7 @@
 """The Op that gives a built model's observables, and the compiled form of that model."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -34,9 +35,8 @@ class Observables(Compiled):
     def __init__(
         self, spec: Spec, whole: Calculation, sources: Mapping[str, Kind], way: Integrand | None
     ) -> None:
-        super().__init__(
-            "Observables", whole, sources, [*spec.model.theory.observables, "inverted"]
-        )
+        targets = [*spec.model.theory.observables, "inverted"]
+        super().__init__("Observables", whole, sources, targets)
         self.spec, self.way = spec, way
         self.built: Mapping[str, str] = {}
         """The fingerprints of the graph around it, as it was built."""
@@ -55,14 +55,10 @@ class DirectForm:
     def __init__(self, reading: Reading) -> None:
         self.reading, self.spec = reading, reading.spec
         self.parameters = [x for x in parameters(self.spec) if reading.free.get(x.name)]
-        free = [rv for own in reading.free.values() for rv in own]
-        self.covered: list[Variable] = []
-        if free and reading.is_known and reading.intact >= set(self.potentials):
-            self.covered = [
-                *free,
-                *reading.observed,
-                *map(reading.found.__getitem__, self.potentials),
-            ]
+        free = list(chain(*reading.free.values()))
+        is_usable = free and reading.is_known and reading.intact >= set(self.potentials)
+        terms = [*free, *reading.observed, *map(reading.found.get, self.potentials)]
+        self.covered = terms if is_usable else []
 
     def branches(self) -> Sequence[Branch[Integrand]]:
         """Give the orderings."""
@@ -70,41 +66,31 @@ class DirectForm:
 
     def draws(self, way: Integrand, particles: NDArray[np.float64]) -> dict[str, NDArray]:
         """Give the free variables."""
-        values = zip(
-            self.parameters, way.read(particles, *(x.name for x in self.parameters)), strict=True
-        )
-        return {name: x for each, value in values for name, x in each.variables(value).items()}
+        values = _read(way, particles, [x.name for x in self.parameters])
+        return {k: y for x in self.parameters for k, y in x.variables(values[x.name]).items()}
 
     def densities(self, way: Integrand, particles: NDArray[np.float64]) -> Densities:
         """Give the sampled log density of each prior and of each observable's measurements."""
         data, norms = self.spec.data.likelihoods[way.ordering], self.reading.log_norms[way.ordering]
-        found = self._priors(way, particles)
-        found[(REST,)] = _checked(np.full(len(particles), data.log_constant - sum(norms.values())))
-        values = way.read(
-            particles, "log_constant", *(y for x in data.curves for y in (x, f"{x}.likelihood"))
-        )[1:]
-        for (name, curve), value, logs in zip(
-            data.curves.items(), values[::2], values[1::2], strict=True
-        ):
+        values = _read(way, particles, list(data.curves), "likelihood")
+        rest = np.full(len(particles), data.log_constant - sum(norms.values()))
+        found = self._priors(way, particles) | {(REST,): _checked(rest)}
+        for name, curve in data.curves.items():
             # Where the error was widened, the graph must still agree on the observable itself.
-            logs = logs if way.likelihood.curves[name] is curve else -curve.chi2(value) / 2
-            error = ROUNDING * abs(value) / (min(curve.minus, curve.plus) or np.inf)
+            is_exact = way.likelihood.curves[name] is curve
+            logs = values[f"{name}.likelihood"] if is_exact else -curve.chi2(values[name]) / 2
+            error = ROUNDING * abs(values[name]) / (min(curve.minus, curve.plus) or np.inf)
             slack = error * (np.sqrt(2 * abs(logs)) + error)
-            found[tuple(str(x.name) for x in self.reading.terms[name])] = _checked(
-                logs + norms[name], slack
-            )
+            found[_names(self.reading.terms[name])] = _checked(logs + norms[name], slack)
         return found
 
     def _priors(self, way: Integrand, particles: NDArray[np.float64]) -> Densities:
-        values = way.read(
-            particles, *(y for x in self.parameters for y in (x.name, f"{x.name}.prior"))
-        )
-        return {
-            tuple(str(rv.name) for rv in self.reading.free[x.name]): _checked(
-                logs + x.log_jacobian(value)
-            )
-            for x, value, logs in zip(self.parameters, values[::2], values[1::2], strict=True)
+        values = _read(way, particles, [x.name for x in self.parameters], "prior")
+        logs = {
+            x.name: values[f"{x.name}.prior"] + x.log_jacobian(values[x.name])
+            for x in self.parameters
         }
+        return {_names(self.reading.free[name]): _checked(x) for name, x in logs.items()}
 
 
 class AlignedForm(DirectForm):
@@ -127,6 +113,18 @@ class AlignedForm(DirectForm):
 
     def _priors(self, way: Integrand, particles: NDArray[np.float64]) -> Densities:
         return {(PRIOR_WEIGHT,): _checked(*way.read(particles, PRIOR_WEIGHT))}
+
+
+def _read(
+    way: Integrand, particles: NDArray, names: list[str], part: str = ""
+) -> dict[str, NDArray]:
+    """Give some quantities and, of each, `NAME.part`."""
+    names = names + [f"{name}.{part}" for name in names if part]
+    return dict(zip(names, way.read(particles, *names), strict=True)) if names else {}
+
+
+def _names(terms: Sequence[Variable]) -> tuple[str, ...]:
+    return tuple(str(x.name) for x in terms)
 
 
 def _checked(logs: NDArray, slack: Any = 0.0) -> NDArray:

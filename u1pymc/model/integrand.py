@@ -44,7 +44,7 @@ class Integrand:
         shapes = [self.calculation.inputs[name].real_shape for name in self.latents]
         parts = np.split(particles, np.cumsum([math.prod(x) for x in shapes])[:-1], axis=-1)
         named = zip(self.latents, parts, shapes, strict=True)
-        return {name: x.reshape(*x.shape[:-1], *shape) for name, x, shape in named}
+        return {name: x.reshape(x.shape[:-1] + shape) for name, x, shape in named}
 
     def read(self, particles: NDArray[np.float64], *names: str) -> list[NDArray[np.float64]]:
         """Compute any quantities of some particles."""

@@ -27,6 +27,8 @@ class Draws(NamedTuple):
     prior: dict[str, NDArray]
     posterior: dict[str, NDArray]
     log_likelihood: dict[str, NDArray]
+    observed: dict[str, Any]
+    """The data of the observed variables that no fast form covers."""
     mismatch: str
     """Says so, if the graph does not give the density that was sampled."""
 
@@ -39,8 +41,11 @@ def draw(problem: Problem, solution: Solution[Extended], sampler: Sampler) -> Dr
     prior, _ = evaluate(
         {rv.name: x for rv, x in zip(model.free_RVs, values, strict=True)}, (1, count)
     )
+    data = {
+        x.name: evaluate.data[x.name] for x in model.observed_RVs if x in problem.additions.terms
+    }
     if not solution.integrals:
-        return Draws(prior, {}, {}, "")
+        return Draws(prior, {}, {}, data, "")
 
     def read(way: Extended, particles: NDArray[np.float64]) -> dict[Any, NDArray]:
         own = problem.own(way.base, particles)
@@ -52,7 +57,7 @@ def draw(problem: Problem, solution: Solution[Extended], sampler: Sampler) -> Dr
     logs = {name: norm.logpdf(*x) if x[1:] else x[0] for name, x in terms.items()}
     likelihood = {rv.name: logs[rv.name] for rv in model.observed_RVs}
     sampled = {names: x for names, x in found.items() if isinstance(names, tuple)}
-    return Draws(prior, posterior, likelihood, _mismatch(sampled, logs))
+    return Draws(prior, posterior, likelihood, data, _mismatch(sampled, logs))
 
 
 class _Graph:
