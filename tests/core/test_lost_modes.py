@@ -67,6 +67,12 @@ def test_a_rare_charge_keeps_its_share():
     assert share == pytest.approx(0.07, abs=0.015)
 
 
+def test_unmeasured_charged_leptons_can_pay_for_the_mixing():
+    """Direct coordinates give -12.90 ± 0.04. With only the neutrinos aligned it is -13.55."""
+    line = f"model.mechanism=dirac {charges((6, 1, 0), (4, 3, 0))} prior.epsilon=0.3"
+    assert_agrees(outcome(f"{line} data=paper_neutrino"), -12.90, 0.04)
+
+
 def test_a_signed_see_saw_is_right_even_if_asked_to_align():
     """Aligned coordinates alone are 0.4 low here."""
     line = f"model.mechanism=seesaw {SIGNED} {charges((9, 0, 0), (0, 0, 0), (3, 1, -2))}"
