@@ -67,6 +67,11 @@ def test_interpolation_sees_overrides_and_reaches_data(write):
     assert spec.data.digest == run("data.measurements.r.sigma=0.002").data.digest
 
 
+def test_interpolation_beside_a_measurement_made_of_dotted_keys():
+    spec = run("data.measurements.m1.upper=${prior.eps0}")
+    assert spec.data.digest == run("data.measurements.m1={upper:0.01}").data.digest
+
+
 def test_a_files_name_stays_text(write):
     write("models/${x}.yaml", "defaults: [H]")
     assert run("model=models/${x}.yaml").model.name == "${x}"
@@ -203,6 +208,35 @@ def test_a_sweep_in_a_file(write):
         "+experiment=x,y seed=7": "A7 H7 AG7",
     }.items():
         assert [f"{x.spec.model.name}{x.spec.seed}" for x in jobs(line)] == found.split()
+
+
+def test_a_sweeps_subdir_does_not_stop_a_single_run(write):
+    write("conf/experiment/x.yaml", "hydra: {mode: MULTIRUN, sweep: {subdir: '${hydra.job.num}'}}")
+    assert run("+experiment=x hydra.mode=RUN").folder == Path("outputs")
+
+
+def test_a_folder_may_start_with_a_tilde():
+    assert run("hydra.run.dir=~/x").folder == Path.home() / "x"
+    assert run("hydra.run.dir=~draft/x").folder == Path("~draft/x")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "data.measurements=null data.measurements={m1:{upper:1}}",
+        "prior=flat prior={log_sigma:2}",
+        "prior={lambda:1} prior={eps0:2}",
+        "seed=1 seed=2",
+    ],
+)
+def test_a_repeated_key_acts_in_a_sweep_as_in_a_single_run(line):
+    assert [job.spec.config for job in jobs(line)] == [run(line).config]
+
+
+@pytest.mark.parametrize("key", ["prior", "data.measurements"])
+def test_a_number_for_a_key_is_refused(key):
+    with pytest.raises(InputError, match=rf"^{key}\.1: no such"):
+        run(key + "={1:2}")
 
 
 def test_a_sweep_composes_once_for_each_choice_of_groups(monkeypatch):

@@ -1,3 +1,4 @@
+import runpy
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,9 @@ from u1pymc.config.compose import resolve
 from u1pymc.errors import InputError
 from u1pymc.scans import charge_lists
 from u1pymc.scans.plan import pose
+from u1pymc.theory.catalogue import FIELDS
+from u1pymc.theory.model import Model
+from u1pymc.theory.types import Field
 
 HEAD = "singlet1,singlet2,singlet3,doublet1,doublet2,doublet3\n"
 CLEAN = HEAD + "8,3,0,2,1,0\n4.5,2,0,1,1,0\n"
@@ -60,6 +64,14 @@ def test_a_field_without_columns_keeps_the_models_charges():
 def test_a_bad_list_is_refused_by_its_line(text, words):
     with pytest.raises(InputError, match=words):
         charges(text)
+
+
+def test_a_new_field_is_read_under_its_own_name(monkeypatch):
+    monkeypatch.setitem(FIELDS, "up_R", Field("up_R", "U"))
+    read_list = runpy.run_path(charge_lists.__file__)["read_list"]
+    Path("list.csv").write_text("up_R1,up_R2,up_R3\n4,2,0\n")
+    found = read_list(Path("list.csv"), Model("M", "M", None, {"up_R": (0, 0, 0)}))
+    assert found["up_R"].tolist() == [[4, 2, 0]]
 
 
 def test_a_file_past_the_limit_is_refused(monkeypatch):

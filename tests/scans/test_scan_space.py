@@ -50,6 +50,15 @@ def test_heavy_charges_cancel_only_in_the_seesaw_with_no_negative_power():
     assert len(posed(*free, "model.mechanism=dirac").charges) == 6 * 5 * 6
 
 
+def test_charges_cancel_whatever_the_order_of_a_sectors_couplings():
+    theory = theory_of([], "seesaw")
+    [mixing] = theory.mixings
+    sector = mixing.second._replace(couplings=mixing.second.couplings[::-1])
+    theory = theory._replace(mixings=(mixing._replace(seconds=(sector,)),))
+    charges = np.array([((8, 3, 0), (2, 1, 0), n) for n in [(0, 0, 0), (3, 1, 0)]], float)
+    assert len(set(fingerprints(charges, theory, None))) == 1
+
+
 @pytest.mark.parametrize("rule", ["conjugate", "zero"])
 def test_signed_classes_are_those_of_a_brute_force_search(rule):
     def texture(singlet, doublet):

@@ -4,11 +4,11 @@ import os
 from functools import partial
 
 from u1pymc.commands import Parser
+from u1pymc.config.compose import Composer, Resolved
+from u1pymc.config.sweeps import expand, is_sweep
 from u1pymc.errors import InputError
 from u1pymc.progress import say
 from u1pymc.results.tables import FORMATS
-from u1pymc.scans.reading import read_scan
-from u1pymc.scans.report import report
 
 KEYS = (
     "as for a run, and scan.n_max=10, scan.n_min=0, scan.file=LIST.csv, scan.shards=N, "
@@ -34,20 +34,15 @@ def main(arguments: list[str]) -> int:
     overrides = options.flags + [word for word in options.words if word not in files]
     if files[1:]:
         raise InputError(f"{files[1]!r} is not KEY=VALUE. Give one scan's file at most.")
+    jobs = [] if files else _jobs(overrides, options.multirun)
+
+    from u1pymc.scans.reading import read_scan
+    from u1pymc.scans.report import report
+    from u1pymc.scans.running import run_scan
+
     show = partial(report, format=options.format, top=options.top, posterior=options.posterior)
     if files:
         print(show(read_scan(files[0]), prior=overrides))
-        return 0
-
-    from u1pymc.config.compose import Composer
-    from u1pymc.config.sweeps import expand, is_sweep
-    from u1pymc.scans.running import run_scan
-
-    composer = Composer()
-    if options.multirun or is_sweep(overrides, composer):
-        jobs = [composer.resolve(job, n) for n, job in enumerate(expand(overrides, composer))]
-    else:
-        jobs = [composer.resolve(overrides, launches=True)]
     for spec, launcher, _ in jobs:
         if (result := run_scan(spec, launcher)) is not None:
             print(show(result), flush=True)
@@ -55,6 +50,13 @@ def main(arguments: list[str]) -> int:
                 say(f"Cite: {reference}")
             say(f"File: {result.path}")
     return 0
+
+
+def _jobs(overrides: list[str], multirun: bool) -> list[Resolved]:
+    composer = Composer()
+    if multirun or is_sweep(overrides, composer):
+        return [composer.resolve(job, n) for n, job in enumerate(expand(overrides, composer))]
+    return [composer.resolve(overrides, launches=True)]
 
 
 def _is_file(word: str) -> bool:

@@ -20,7 +20,6 @@ from u1pymc.config.models import check_data, read_model
 from u1pymc.config.notes import notes
 from u1pymc.config.overrides import Request, Setting, is_hydra, key_of, request
 from u1pymc.data.building import build_data, uses_files
-from u1pymc.data.canonical import canonical
 from u1pymc.data.likelihood import ORDERINGS
 from u1pymc.data.merging import Tree, merge_data, overlay
 from u1pymc.errors import InputError
@@ -131,9 +130,8 @@ def _edited(files: Composition, edits: Sequence[Setting]) -> Any:
 
 
 def _original(group: str, tree: Tree) -> Tree:
-    if group == "data":
-        return plain(canonical(schema.DataSet.model_validate(tree)))
-    return plain(schema.Model.model_validate(tree).model_dump(by_alias=True))
+    kind = schema.DataSet if group == "data" else schema.Model
+    return plain(kind.model_validate(tree).model_dump(by_alias=True))
 
 
 def _build(tree: Mapping[str, Any], layers: Sequence[Layer]) -> tuple[Spec, schema.Config]:
@@ -149,7 +147,7 @@ def _build(tree: Mapping[str, Any], layers: Sequence[Layer]) -> tuple[Spec, sche
     except InputError as error:
         raise blame(layers, str(error)) from None
     check_data(model, data)
-    whole = config.model_dump(by_alias=True) | {"data": canonical(config.data)}
+    whole = config.model_dump(by_alias=True)
     whole["model"]["label"] = model.label
     spec = Spec(
         model=model,

@@ -29,7 +29,7 @@ from u1pymc.inputs.layers import Layer, filled, nest
 
 APART = ("data", "hydra")
 """The sections that have their own rules, and so are merged from the layers."""
-_catalogue: ContextVar[DefaultsLists] = ContextVar("lists")
+_lists: ContextVar[DefaultsLists] = ContextVar("lists")
 
 
 class Composition(NamedTuple):
@@ -41,7 +41,7 @@ class Composition(NamedTuple):
 
 
 class _Source(ConfigSource):
-    """Hands Hydra the lists's files, and empty ones for its own logging and help."""
+    """Hands Hydra the files that were found, and empty ones for its own logging and help."""
 
     @staticmethod
     def scheme() -> str:
@@ -54,7 +54,7 @@ class _Source(ConfigSource):
         return True
 
     def is_config(self, config_path: str) -> bool:
-        lists, (group, _, name) = _catalogue.get(), config_path.rpartition("/")
+        lists, (group, _, name) = _lists.get(), config_path.rpartition("/")
         if config_path not in lists.files and not group.startswith("hydra"):
             with suppress(InputError):
                 path = library.find(group, name, None, lists.folder)
@@ -62,7 +62,7 @@ class _Source(ConfigSource):
         return config_path in lists.files or (group.startswith("hydra/") and name == "default")
 
     def load_config(self, config_path: str) -> ConfigResult:
-        lists = _catalogue.get()
+        lists = _lists.get()
         if config_path not in lists.files:
             return ConfigResult(self.provider, self.path, OmegaConf.create(), {"package": None})
         file = lists.load(config_path)
@@ -77,21 +77,21 @@ class _Source(ConfigSource):
         return ConfigResult(self.provider, self.path, config, {"package": file.package})
 
     def list(self, config_path: str, results_filter: Any) -> Any:
-        return sorted(library.available(config_path, _catalogue.get().folder))
+        return sorted(library.available(config_path, _lists.get().folder))
 
 
 class _First(SearchPathPlugin):
     def manipulate_search_path(self, search_path: Any) -> None:
-        if _catalogue.get(None):
+        if _lists.get(None):
             search_path.prepend(ROOT, f"{ROOT}://")
 
 
 @contextmanager
 def _session(lists: DefaultsLists) -> Iterator[None]:
-    """Start Hydra on a lists, and then put back the Hydra of a program that calls us."""
+    """Start Hydra on these lists, and then put back the Hydra of a program that calls us."""
     with LOCK:
         shared, version = GlobalHydra.instance(), VersionBase.instance()
-        theirs, base, token = shared.hydra, version.getbase(), _catalogue.set(lists)
+        theirs, base, token = shared.hydra, version.getbase(), _lists.set(lists)
         try:
             shared.clear()
             for plugin in (_Source, _First):
@@ -107,7 +107,7 @@ def _session(lists: DefaultsLists) -> Iterator[None]:
             raise InputError("The defaults lists go round in a circle. Remove an entry.") from None
         finally:
             shared.hydra, version.version_base = theirs, base
-            _catalogue.reset(token)
+            _lists.reset(token)
 
 
 def compose(choices: Sequence[Setting], folder: Path | None, name: str | None) -> Composition:

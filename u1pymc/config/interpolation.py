@@ -24,9 +24,10 @@ def refusal(error: Exception, key: str = "") -> str:
 
 
 def over(defaults: Any, given: Any) -> Any:
-    """Fill in what is absent or null."""
-    if isinstance(defaults, dict) and isinstance(given, dict):
-        return defaults | {key: over(defaults.get(key), value) for key, value in given.items()}
+    """Fill in what is absent or null, in plain dicts, since OmegaConf takes no subclass."""
+    if isinstance(given, dict):
+        usual = defaults if isinstance(defaults, dict) else {}
+        return usual | {key: over(usual.get(key), value) for key, value in given.items()}
     return defaults if given is None else given
 
 

@@ -14,7 +14,7 @@ from u1pymc.config import schema
 from u1pymc.config.ranges import parser
 from u1pymc.errors import InputError
 from u1pymc.inputs import library
-from u1pymc.inputs.defaults import SECTIONS
+from u1pymc.inputs.documents import SECTIONS
 
 MAX_LENGTH = 20_000
 _TEXT_KEYS = ("output", "label", "file", "reference", "dir", "subdir")

@@ -16,7 +16,7 @@ from pydantic import (
 
 from u1pymc import spec
 from u1pymc.data.datasets import DataSet
-from u1pymc.inputs.fields import KeyProblem, Section, Text, finite, integer, one_of, within
+from u1pymc.inputs.fields import EMPTY, KeyProblem, Section, Text, finite, integer, one_of, within
 from u1pymc.inputs.library import suggest
 from u1pymc.smc import settings
 from u1pymc.theory import priors
@@ -114,7 +114,7 @@ class _SharedPrior(Section):
     log_sigma: Annotated[float, within(0.02, 3)] = priors.Prior.log_sigma
 
 
-_OWN: Any = {name: (FieldPrior, Field({}, validate_default=True)) for name in FIELDS}
+_OWN: Any = dict.fromkeys(FIELDS, (FieldPrior, EMPTY))
 Prior: Any = create_model("Prior", __base__=_SharedPrior, **_OWN)
 
 
@@ -163,10 +163,10 @@ class Config(Section):
     ordering: Annotated[str, one_of("normal", "inverted", "both", NO="normal", IO="inverted")] = (
         spec.Spec.ordering
     )
-    prior: Prior = Field({}, validate_default=True)  # type: ignore[assignment]
+    prior: Prior = EMPTY
     data: DataSet
-    sampler: Sampler = Field({}, validate_default=True)  # type: ignore[assignment]
-    scan: Scan = Field({}, validate_default=True)  # type: ignore[assignment]
+    sampler: Sampler = EMPTY
+    scan: Scan = EMPTY
     seed: Annotated[int, within(0, 2**63 - 1, integer)] = spec.Spec.seed
     output: Text | None = None
     force: bool = False

@@ -43,9 +43,13 @@ def _choices(line: str, folder: Path | None) -> list[str]:
     return [f"{line.partition('=')[0]}={value}" for value in dict.fromkeys(values)]
 
 
+def _folder(lines: Sequence[str]) -> Path | None:
+    return request([line for line in lines if line.startswith("-")]).folder
+
+
 def _declared(lines: Sequence[str], composer: Composer) -> Options:
     """Read what the first job's files and overrides say of a sweep."""
-    folder = request([line for line in lines if line.startswith("-")]).folder
+    folder = _folder(lines)
     known = *library.FOLDERS, *groups(folder)
     first = [_choices(x, folder)[0] for x in lines if is_hydra(x) or key_of(x) in known]
     layers = composer.layers(request(first))[1]
@@ -62,15 +66,21 @@ def is_sweep(overrides: Sequence[str], composer: Composer) -> bool:
     return _declared(overrides, composer).mode == "MULTIRUN"
 
 
+def _in_force(overrides: Sequence[str]) -> list[str]:
+    """Drop each override that a later one replaces. A mapping may add to what is there."""
+    last = {key_of(line): n for n, line in enumerate(overrides) if "={" not in line}
+    return [line for n, line in enumerate(overrides) if n >= last.get(key_of(line), 0)]
+
+
 def expand(overrides: Sequence[str], composer: Composer | None = None) -> list[list[str]]:
     """List each job's overrides, the last sweep varying fastest. Each experiment has its own."""
-    folder = request([line for line in overrides if line.startswith("-")]).folder
-    given, jobs = {key_of(line): line for line in overrides}, list[list[str]]()
-    for chosen in _choices(given["experiment"], folder) if "experiment" in given else [None]:
-        lines = given | ({"experiment": chosen} if chosen else {})
-        params = _declared(list(lines.values()), composer or Composer()).sweeper.params
-        lines = {key_of(key): f"{key}={values}" for key, values in params.items()} | lines
-        choices = [_choices(line, folder) for line in lines.values()]
+    folder, typed, jobs = _folder(overrides), set(map(key_of, overrides)), list[list[str]]()
+    given = _in_force(overrides)
+    experiments = [_choices(x, folder) if key_of(x) == "experiment" else [x] for x in given]
+    for lines in product(*experiments):
+        params = _declared(lines, composer or Composer()).sweeper.params
+        filed = [f"{key}={values}" for key, values in params.items() if key_of(key) not in typed]
+        choices = [_choices(line, folder) for line in (*filed, *lines)]
         check_count(len(jobs) + math.prod(map(len, choices)))
         jobs += map(list, product(*choices))
     return jobs

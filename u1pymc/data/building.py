@@ -6,7 +6,7 @@ from typing import NamedTuple
 from u1pymc.data import densities, nufit
 from u1pymc.data.bounds import with_bound
 from u1pymc.data.datasets import DataSet, OrderingData, Scale
-from u1pymc.data.likelihood import Data, Likelihood, Ordering, data_digest
+from u1pymc.data.likelihood import ORDERINGS, Data, Likelihood, Ordering, data_digest
 from u1pymc.data.measurements import Measurement
 from u1pymc.data.terms import Term, figure, term
 from u1pymc.errors import InputError
@@ -32,7 +32,7 @@ class _Side(NamedTuple):
         return described | {"dm2_3l": f"{scale} eV²", "offset": figure(self.offset)}
 
 
-def measured(data: DataSet, ordering: Ordering) -> Measured:
+def _measured(data: DataSet, ordering: Ordering) -> Measured:
     """Collect the measurements under one ordering, with the published bounds."""
     found = data.measurements | getattr(data, ordering).measurements
     for bound in data.bounds:
@@ -90,7 +90,7 @@ def uses_files(data: DataSet) -> bool:
 
 def build_data(data: DataSet, orderings: Sequence[Ordering]) -> Data:
     """Build the data set, which must cover `orderings`."""
-    found: dict[Ordering, Measured] = {o: measured(data, o) for o in ("normal", "inverted")}
+    found = {ordering: _measured(data, ordering) for ordering in ORDERINGS}
     for name in set(found["normal"]) ^ set(found["inverted"]):
         raise InputError(
             f"data: {name} is measured under one ordering only, so their evidences could not be "

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_serializer, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer, model_serializer, model_validator
 
 from u1pymc.data.bounds import bound_names
-from u1pymc.data.measurements import Measurement, Offset, Peak
-from u1pymc.inputs.fields import KeyProblem, Section, Text, Texts, check_keys, finite, listed
+from u1pymc.data.measurements import File, Measurement, Offset, Peak
+from u1pymc.inputs.fields import EMPTY, KeyProblem, Section, Text, Texts, check_keys, finite, listed
 from u1pymc.theory.catalogue import OBSERVABLES
 
 
@@ -49,8 +49,14 @@ def _observed(given: Any) -> dict[str, Any]:
     return {name: listed(given[name]) for name in OBSERVABLES if given.get(name) not in (None, [])}
 
 
+def _written(several: list[Measurement]) -> Any:
+    """Write an observable's measurements as users would."""
+    dumps = [m.model_dump(by_alias=True, exclude_defaults=True) for m in several]
+    return dumps if len(dumps) > 1 else dumps[0]
+
+
 Splitting = Annotated[Scale, BeforeValidator(_scale)]
-Several = Annotated[list[Measurement], Field(max_length=20)]
+Several = Annotated[list[Measurement], Field(max_length=20), PlainSerializer(_written)]
 Measurements = Annotated[dict[str, Several], BeforeValidator(_observed)]
 
 
@@ -69,7 +75,7 @@ class DataSet(Section):
     reference: Texts = Field([])
     dm2_3l: Splitting | None = None
     measurements: Measurements = Field({})
-    normal: OrderingData = Field({}, validate_default=True)  # type: ignore[assignment]
-    inverted: OrderingData = Field({}, validate_default=True)  # type: ignore[assignment]
+    normal: OrderingData = EMPTY
+    inverted: OrderingData = EMPTY
     bounds: Annotated[list[str], BeforeValidator(bound_names)] = Field([])
-    files: Texts = Field([])
+    files: Annotated[list[File], BeforeValidator(listed)] = Field([])

@@ -1,11 +1,21 @@
 """One measurement as users write it."""
 
 import math
+from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
-from u1pymc.inputs.fields import KeyProblem, Number, Section, Text, Texts, finite, one_of, within
+from u1pymc.inputs.fields import (
+    KeyProblem,
+    Location,
+    Number,
+    Section,
+    Texts,
+    finite,
+    one_of,
+    within,
+)
 
 KINDS = {
     "value": ("value", "sigma", "plus", "minus", "truncated", "squared"),
@@ -44,6 +54,8 @@ def _pair(value: Any) -> Any:
 
 Positive = Annotated[float, BeforeValidator(_positive)]
 Pair = Annotated[tuple[Number, Number], BeforeValidator(_pair)]
+File = Annotated[Location, PlainSerializer(lambda name: str(Path(name).absolute()))]
+"""Stored as a whole path, which holds from any folder."""
 Offset = Annotated[float, within(0, 1e4)]
 Unit = Annotated[str, one_of(*UNITS, degrees="deg", degree="deg", radians="rad", radian="rad")]
 
@@ -88,7 +100,7 @@ class Measurement(Peak):
     cl: Annotated[float, BeforeValidator(_level)] | None = None
     range: Pair | None = None
     table: list[Pair] | None = None
-    file: Text | None = None
+    file: File | None = None
     source: Annotated[str, one_of("files")] | None = Field(None, alias="from")
     unit: Unit | None = None
     reference: Texts = Field([])

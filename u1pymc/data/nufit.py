@@ -1,15 +1,13 @@
 """NuFIT's χ² release files."""
 
 import gzip
-import hashlib
 import io
 import lzma
-import os
 import re
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -131,18 +129,10 @@ def _sections(text: bytes, path: Path) -> dict[str, Array]:
     return sections
 
 
-_FITS: dict[bytes, Fit] = {}
-"""The last few files by their content, so that a sweep unpacks each once."""
-
-
-def _read(path: Path) -> Fit:
-    content = read_bytes(path, MAX_BYTES)
-    key = hashlib.sha256(content).digest() + path.suffix.encode()
-    if key not in _FITS:
-        if len(_FITS) >= 16:
-            _FITS.clear()
-        _FITS[key] = Fit(_sections(_unpack(content, path), path))
-    return _FITS[key]
+@lru_cache(maxsize=4)
+def _fit(content: bytes, path: Path) -> Fit:
+    """Read a file's content, which a sweep thus unpacks once."""
+    return Fit(_sections(_unpack(content, path), path))
 
 
 def read_fits(files: Sequence[str]) -> dict[str, Fit]:
@@ -152,7 +142,8 @@ def read_fits(files: Sequence[str]) -> dict[str, Fit]:
             f"data.files names {len(files)} files. Give the χ² file of one or both orderings from "
             "www.nu-fit.org: data.files=[v61.release-TByes-NO.txt.xz,v61.release-TByes-IO.txt.xz]."
         )
-    fits = {fit.ordering: fit for fit in (_read(Path(os.path.expanduser(name))) for name in files)}
+    read = (_fit(read_bytes(path, MAX_BYTES), path) for path in map(Path, files))
+    fits = {fit.ordering: fit for fit in read}
     if len(fits) < len(files):
         raise InputError(f"data.files: both are for {next(iter(fits))} ordering. Give one of each.")
     releases = {m[0] for f in files if (m := re.match(r"v\d+\W.*(?=-[NI]O)", Path(f).name))}

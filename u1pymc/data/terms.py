@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -184,5 +183,5 @@ def term(name: str, given: Measurement) -> Term:
             _check_quoted(scale, found.density.curve, given)
         return found
     if given.file is not None:
-        return _table(scale, tables.read_rows(Path(os.path.expanduser(given.file))))
+        return _table(scale, tables.read_rows(Path(given.file)))
     return (_truncated if given.truncated or given.squared else _peaks)(scale, given)

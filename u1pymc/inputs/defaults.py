@@ -11,7 +11,6 @@ from u1pymc.inputs.documents import Document
 
 ROOT = "u1pymc"
 LAUNCHER = "hydra/launcher"
-SECTIONS = ("model", "data", "prior", "sampler", "scan")
 MAX_FILES = 100
 
 
@@ -64,7 +63,7 @@ class DefaultsLists:
     def start(self, name: str | None) -> None:
         """Make the root: the data, the model, the user's primary config, then other groups."""
         root = self.files[ROOT] = Document("", library.SHIPPED / "conf/config.yaml")
-        root.read(SECTIONS, ())
+        root.read(self.model_keys)
         self.usual = {key: self.add(key, x) for entry in root.entries for key, x in entry.items()}
         own = self._parent(self.add("", name)) if name else []
         if own:
@@ -80,7 +79,7 @@ class DefaultsLists:
         """Read a file once."""
         file = self.files[key]
         if key not in self.defaults:
-            file.read(SECTIONS, self.model_keys)
+            file.read(self.model_keys)
             try:
                 entries = [new for entry in file.entries for new in self._entry(file, entry)]
             except InputError as error:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from u1pymc.inputs import library
 from u1pymc.inputs.fields import listed
 from u1pymc.inputs.files import MAX_YAML_BYTES, read_text, read_yaml
 
+SECTIONS = ("model", "data", "prior", "sampler", "scan")
 _HEADER = re.compile(r"(?:\s*#.*\n)*?\s*#\s*@package[ \t]+(\S+)")
 _RUN_KEYS = ("prior", "data", "ordering", "sampler", "scan", "seed")
 
@@ -35,8 +36,8 @@ class Document:
     package: str | None = None
     """Where its keys go, if not under its group."""
 
-    def read(self, sections: Collection[str], model_keys: Sequence[str]) -> None:
-        """Read the file. A group that is not among the config's `sections` is global."""
+    def read(self, model_keys: Sequence[str]) -> None:
+        """Read the file. A group that is not among the config's sections is global."""
         content = read_yaml(self.path)
         if self.group == "data" and not content:
             raise InputError(f"{self.path} is empty. For no data, write measurements: {{}}.")
@@ -45,10 +46,10 @@ class Document:
         self.package = header[1] if header and header[1] != "_group_" else None
         if self.group in library.FOLDERS:
             content = self._placed(content, model_keys)
-        elif self.group.partition("/")[0] not in (*sections, "hydra"):
+        elif self.group.partition("/")[0] not in (*SECTIONS, "hydra"):
             self.package = self.package or "_global_"
         if self.package == "_global_":
-            self.entries += _choices(content, [key for key in sections if key != self.group])
+            self.entries += _choices(content, [key for key in SECTIONS if key != self.group])
         self.content = _anchor(content, self.path.parent)
 
     def parse(self, entry: Any) -> tuple[list[str], str, str, Any]:

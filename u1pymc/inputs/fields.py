@@ -1,11 +1,12 @@
 """The building blocks of the schema, and its errors in plain words."""
 
 import math
+import os
 import re
 from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from u1pymc.inputs.library import suggest
 
@@ -98,7 +99,7 @@ def listed(value: Any) -> Any:
 
 def check_keys(given: Iterable[str], known: Iterable[str], what: str = "key") -> None:
     """Refuse a key that is not known."""
-    for key in given:
+    for key in map(str, given):
         if key not in known:
             raise KeyProblem(key, f"no such {what}. {suggest(key, known)}")
 
@@ -106,6 +107,9 @@ def check_keys(given: Iterable[str], known: Iterable[str], what: str = "key") ->
 Number = Annotated[float, BeforeValidator(finite)]
 Text = Annotated[str, BeforeValidator(_text)]
 Texts = Annotated[list[Text], BeforeValidator(listed)]
+Location = Annotated[str, BeforeValidator(lambda value: os.path.expanduser(_text(value)))]
+EMPTY: Any = Field({}, validate_default=True)
+"""The default of an inner section: all its own defaults."""
 
 
 class Section(BaseModel):

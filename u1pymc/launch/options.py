@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from u1pymc.errors import InputError
 from u1pymc.inputs.documents import literal
-from u1pymc.inputs.fields import Section, Text, explain, one_of
+from u1pymc.inputs.fields import EMPTY, Location, Section, Text, explain, one_of
 from u1pymc.launch.launchers import LAUNCHERS, Choice
 
 
@@ -31,7 +31,7 @@ Off = Annotated[None, BeforeValidator(_off)]
 class Run(Section):
     """`hydra.run`."""
 
-    dir: Text | None = None
+    dir: Location | None = None
 
 
 class Sweep(Run):
@@ -57,19 +57,19 @@ class Options(Section):
     """`hydra`."""
 
     mode: Annotated[str, one_of("RUN", "MULTIRUN")] = "RUN"
-    run: Run = Field({}, validate_default=True)  # type: ignore[assignment]
-    sweep: Sweep = Field({}, validate_default=True)  # type: ignore[assignment]
-    sweeper: Sweeper = Field({}, validate_default=True)  # type: ignore[assignment]
+    run: Run = EMPTY
+    sweep: Sweep = EMPTY
+    sweeper: Sweeper = EMPTY
     launcher: dict[str, Any] = Field({})
-    job: Job = Field({}, validate_default=True)  # type: ignore[assignment]
+    job: Job = EMPTY
     output_subdir: Off = None
 
     def folder(self, sweeping: bool) -> Path | None:
         """Give the folder of a job's result, if one is set."""
         if not sweeping:
-            return Path(self.run.dir).expanduser() if self.run.dir else None
+            return Path(self.run.dir) if self.run.dir else None
         if self.sweep.dir or self.sweep.subdir:
-            return Path(self.sweep.dir or "outputs", self.sweep.subdir or "").expanduser()
+            return Path(self.sweep.dir or "outputs", self.sweep.subdir or "")
         return None
 
     def choice(self, sweeping: bool) -> Choice:
@@ -90,7 +90,7 @@ class Options(Section):
             given.setdefault("name", self.job.name)
         parent = self.sweep.dir or (not sweeping and self.run.dir) or "outputs"
         settings = _checked(schema, given, "hydra.launcher").model_dump()
-        return Choice(name, settings, Path(parent).expanduser())
+        return Choice(name, settings, Path(parent))
 
     def idle(self, keys: list[str], sweeping: bool, launches: bool) -> list[str]:
         """Give a line for each of the command line's `keys`, and a sweep, that has no effect."""
@@ -115,10 +115,10 @@ def _checked(schema: type[Section], given: Any, key: str) -> Any:
 
 def job_context(lines: list[str], number: int | None) -> dict[str, Any]:
     """Give what `${hydra:...}` can name in a job with these overrides, unless it is set."""
-    job: dict[str, Any] = {"name": "u1pymc", "override_dirname": literal(",".join(sorted(lines)))}
+    job = {"name": Job().name, "override_dirname": literal(",".join(sorted(lines)))}
     folder = "${hydra.run.dir}" if number is None else "${hydra.sweep.dir}/${hydra.sweep.subdir}"
     return {
-        "job": job | ({} if number is None else {"num": number, "id": number}),
+        "job": job | {"num": number or 0, "id": number or 0},
         "run": {"dir": "outputs"},
         "sweep": {"dir": "outputs", "subdir": ""},
         "runtime": {"cwd": literal(str(Path.cwd())), "output_dir": folder},

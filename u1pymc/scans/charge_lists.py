@@ -5,6 +5,7 @@ import difflib
 import io
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -18,18 +19,24 @@ from u1pymc.theory.catalogue import FIELDS
 from u1pymc.theory.model import Model
 
 MAX_BYTES = 20 * MB
-_HEADING = re.compile(rf"({'|'.join(FIELDS)})s?(?:charges?)?(\d*)")
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A|#+$|\d+$)")
 """A spreadsheet's error, such as #REF!, is no comment, and nor is a row's number."""
-_LAYOUT = "singlet1,singlet2,singlet3,doublet1,doublet2,doublet3"
 
 Rows = Iterator[tuple[int, list[str]]]
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
+_FIELDS = {_plain(name): name for name in FIELDS}
+_HEADING = re.compile(rf"({'|'.join(_FIELDS)})s?(?:charges?)?(\d*)")
 
 
 def read_list(path: Path, model: Model) -> dict[str, NDArray[np.float64]]:
     """Read the charges of each field that has columns: three of numbers, or one of triples."""
     try:
-        line, headings, rows = _find_table(read_text(path, MAX_BYTES), path)
+        line, headings, rows = _find_table(read_text(path, MAX_BYTES), path, model)
         columns = _columns(headings, f"{path}, line {line}")
         table = [_charges(row, len(headings), columns, f"{path}, line {n}") for n, row in rows]
     except csv.Error as error:
@@ -52,18 +59,15 @@ def _rows(text: str, delimiter: str) -> Rows:
             yield reader.line_num, cells
 
 
-def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.casefold())
-
-
-def _find_table(text: str, path: Path) -> tuple[int, list[str], Rows]:
+def _find_table(text: str, path: Path, model: Model) -> tuple[int, list[str], Rows]:
     """Find the headings, below any title, with whichever delimiter splits them."""
     for delimiter in ",;\t":
         rows = _rows(text, delimiter)
-        for _, (line, cells) in zip(range(100), rows, strict=False):
+        for line, cells in islice(rows, 100):
             if any(_HEADING.fullmatch(_plain(cell)) for cell in cells):
                 return line, cells, rows
-    raise InputError(f"{path} has no headings that name charges. Start it with {_LAYOUT}.")
+    layout = ",".join(f"{field}{n}" for field in model.free or model.charges for n in (1, 2, 3))
+    raise InputError(f"{path} has no headings that name charges. Start it with {layout}.")
 
 
 def _columns(headings: list[str], place: str) -> dict[str, list[int]]:
@@ -71,7 +75,7 @@ def _columns(headings: list[str], place: str) -> dict[str, list[int]]:
     for column, heading in enumerate(headings):
         stem = re.sub(r"charges?|\d", "", _plain(heading))
         if match := _HEADING.fullmatch(_plain(heading)):
-            found.setdefault(match[1], []).append((match[2], column))
+            found.setdefault(_FIELDS[match[1]], []).append((match[2], column))
         elif close := difflib.get_close_matches(stem, FIELDS, cutoff=0.8):
             raise InputError(f"{place}: no such column {heading!r}. Did you mean {close[0]}?")
     for field, parts in found.items():

@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
+import xarray as xr
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
@@ -16,15 +16,12 @@ from u1pymc.scans.reading import space_of
 from u1pymc.spec import CHARGE_KEYS
 from u1pymc.theory.priors import ChargePrior
 
-if TYPE_CHECKING:
-    import xarray as xr
-
 Probability = Callable[[NDArray, NDArray], NDArray]
 """The normalised prior probability of the charges (n1, n2, 0), from arrays of n1 and n2."""
 Choice = str | Sequence[str] | Mapping[str, Probability]
 
 
-def choose(scan: "xr.Dataset", overrides: Sequence[str]) -> dict[str, ChargePrior]:
+def choose(scan: xr.Dataset, overrides: Sequence[str]) -> dict[str, ChargePrior]:
     """Give the prior of each field that was scanned, or left out because it cancels."""
     config = json.loads(scan.attrs["config"])
     space, given = space_of(scan), config["model"]["charges"]

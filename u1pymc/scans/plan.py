@@ -24,7 +24,7 @@ MOST_PER_SHARD = 100_000
 USUAL_SHARD = 5_000
 SECONDS_EACH = 0.2
 """A rough CPU time, for telling users the size of a scan that is refused."""
-SOURCES = (*identity.SOURCES, "scans.working", "scans.writing")
+SOURCES = (*identity.SOURCES, "scans.working")
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """A scan's assignments, best first."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+import pandas as pd
+import xarray as xr
 
 from u1pymc.results.changes import stored_changes
 from u1pymc.results.comparison import jeffreys
@@ -13,18 +13,12 @@ from u1pymc.scans.summing import triples
 from u1pymc.spec import CHARGE_KEYS
 from u1pymc.theory.catalogue import FIELDS
 
-if TYPE_CHECKING:
-    import pandas as pd
-    import xarray as xr
 
-
-def ranking(source: Source) -> "pd.DataFrame":
+def ranking(source: Source) -> pd.DataFrame:
     """Rank a scan's assignments, with Bayes factors against the best.
 
     `probability` gives each distinct assignment the same prior odds; `total` uses a charge prior.
     """
-    import pandas as pd
-
     scan = read_scan(source)
     scan = scan.isel(assignment=np.argsort(-scan.log_evidence.values, kind="stable"))
     log_z, error = scan.log_evidence.values, scan.log_evidence_error.values
@@ -53,7 +47,7 @@ def ranking(source: Source) -> "pd.DataFrame":
     return pd.DataFrame(columns, pd.RangeIndex(1, len(log_z) + 1, name="rank"))
 
 
-def changes_of(scan: "xr.Dataset") -> dict[str, Value]:
+def changes_of(scan: xr.Dataset) -> dict[str, Value]:
     """Give how a scan departs from its model and data. The charge prior does not act on it."""
     found = stored_changes(scan.attrs)
     return {key: value for key, value in found.items() if key.split(".")[-1] not in CHARGE_KEYS}

@@ -1,9 +1,9 @@
 """A scan's file, as an xarray dataset."""
 
 import json
-from typing import TYPE_CHECKING
 
 import numpy as np
+import xarray as xr
 
 from u1pymc.errors import InputError
 from u1pymc.results.reading import Source, is_path, load, read_attrs
@@ -12,11 +12,8 @@ from u1pymc.scans.space import Space
 from u1pymc.scans.textures import Charges
 from u1pymc.theory.catalogue import FIELDS, theory_of
 
-if TYPE_CHECKING:
-    import xarray as xr
 
-
-def read_scan(source: Source) -> "xr.Dataset":
+def read_scan(source: Source) -> xr.Dataset:
     """Load a scan from its path, or check one that is loaded."""
     attrs = read_attrs(source)
     name = attrs.get("path", "This result")
@@ -30,14 +27,14 @@ def read_scan(source: Source) -> "xr.Dataset":
     return scan
 
 
-def space_of(scan: "xr.Dataset") -> Space:
+def space_of(scan: xr.Dataset) -> Space:
     """Give what a scan covers."""
     stored = json.loads(scan.attrs["space"])
     fields = [name for name, field in FIELDS.items() if field.charges in scan]
     return Space(theory_of(fields, stored.pop("mechanism")), **stored)
 
 
-def charges_of(scan: "xr.Dataset") -> Charges:
+def charges_of(scan: xr.Dataset) -> Charges:
     """Give the charges of every field."""
     fields = space_of(scan).theory.fields.values()
     return np.stack([scan[field.charges] for field in fields], axis=1, dtype=float)

@@ -3,9 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import xarray as xr
 
 from u1pymc.results.identity import assignments
 from u1pymc.results.labels import data_label, model_changes, prior_changes, qualified
@@ -16,12 +17,9 @@ from u1pymc.scans.reading import space_of
 from u1pymc.scans.summing import Total, total
 from u1pymc.text import Figure, with_error
 
-if TYPE_CHECKING:
-    import xarray as xr
-
 
 def report(
-    scan: "xr.Dataset",
+    scan: xr.Dataset,
     format: str = "table",
     top: int | None = None,
     prior: Sequence[str] = (),
@@ -88,7 +86,7 @@ def _posterior_row(row: Row) -> dict[str, Any]:
     }
 
 
-def _faults(scan: "xr.Dataset") -> Iterator[str]:
+def _faults(scan: xr.Dataset) -> Iterator[str]:
     for reason, count in zip(*np.unique(scan.excluded.values, return_counts=True), strict=True):
         if reason:
             yield f"Excluded, {count:,} of them: {reason}."
@@ -101,7 +99,7 @@ def _faults(scan: "xr.Dataset") -> Iterator[str]:
         yield f"Not converged: {len(doubted):,}, of which the best is {gap:.1f} below the top."
 
 
-def _sum(summed: Total, scan: "xr.Dataset") -> Iterator[str]:
+def _sum(summed: Total, scan: xr.Dataset) -> Iterator[str]:
     yield "Charge prior: " + "; ".join(f"{f} {text}" for f, text in summed.priors.items())
     log_z = with_error(summed.log_evidence, summed.log_evidence_error)
     yield f"Sum over the scan: log Z = {log_z}, with {summed.left_out:.3g} of the prior left out"

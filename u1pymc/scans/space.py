@@ -105,10 +105,11 @@ def survey(spec: Spec) -> tuple[Space, Mapping[str, NDArray[np.float64]], int]:
                 f"Add their columns, or fix them with model.charges.{field}=[a,b,c]."
             )
     if not fields:
-        cancel = " that do not cancel in the see-saw" if model.free else ""
+        cancel = " that do not cancel" if model.free else ""
         raise InputError(
             f"model={model.name} has no free charges{cancel}, so there is nothing to scan. Choose "
-            "model=HG, set model.charges.singlet=free, or give a list with scan.file=PATH."
+            f"model=HG, set model.charges.{next(iter(model.charges))}=free, or give a list with "
+            "scan.file=PATH."
         )
     nonzero = [field for field, prior in model.free.items() if prior.nonzero]
     span = None if listed else (scan.n_min, scan.n_max)

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from u1pymc.errors import InputError
@@ -15,9 +15,6 @@ from u1pymc.scans.passes import mixture
 from u1pymc.scans.reading import charges_of, read_scan, space_of
 from u1pymc.scans.textures import Charges
 from u1pymc.theory.priors import ChargePrior
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -35,10 +32,10 @@ class Total:
     epsilon_sd: float
     priors: Mapping[str, str]
     """Each field's prior, in words."""
-    posterior: "pd.DataFrame"
+    posterior: pd.DataFrame
     """Each assignment's charges, `prior`, `probability` and its error, the most probable first."""
 
-    def marginal(self, field: str) -> "pd.Series":
+    def marginal(self, field: str) -> pd.Series:
         """Give the posterior probability of one field's charges, the most probable first."""
         if f"{field}_charges" not in self.posterior:
             raise InputError(f"The scan does not vary {field!r} charges. Choose a field it does.")
@@ -52,8 +49,6 @@ def total(source: Source, prior: Choice = ()) -> Total:
     `prior` is overrides, such as `["prior.charges=uniform", "prior.n_max=7"]`, or a dict from a
     field's name to a function of the arrays n1 and n2 that gives their normalised probabilities.
     """
-    import pandas as pd
-
     scan = read_scan(source)
     space = space_of(scan)
     functions = prior if isinstance(prior, Mapping) else {}

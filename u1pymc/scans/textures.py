@@ -16,7 +16,8 @@ Charges = NDArray[np.float64]
 STEPS = 720_720
 """Powers that differ by less than one part in this many are equal."""
 _ZERO = 10_007.0
-_BATCH = 4096
+_BATCH = 2**20
+"""How many hashes to hold at once. An assignment has one for each order of the generations."""
 
 
 def all_powers(charges: Charges, theory: Theory) -> NDArray[np.float64]:
@@ -36,26 +37,22 @@ def fingerprints(charges: Charges, theory: Theory, rule: str | None) -> NDArray[
     It is a hash of the powers of ε, whatever the order of the generations and the overall size of
     each matrix. So it sees through shifts, and under the rule `conjugate` through signs.
     """
-    batches = np.split(charges, range(_BATCH, len(charges), _BATCH))
     weights = _weights(theory)
+    batches = np.array_split(charges, 1 + len(charges) * weights.shape[1] // _BATCH)
     return np.concatenate([(_sizes(b, theory, rule) @ weights).min(axis=1) for b in batches])
 
 
 def _sizes(charges: Charges, theory: Theory, rule: str | None) -> NDArray[np.int64]:
+    """Give the powers in steps, less each matrix's least and the factors of states that cancel."""
     sizes = np.minimum(effective(all_powers(charges, theory), rule), _ZERO)
     for sector in (sector for sector in theory.sectors if sector.cancelling):
-        _cancel_heavy(sizes[:, theory.couplings.index(sector.couplings[0]) :][:, :2])
+        own = [theory.couplings.index(coupling) for coupling in sector.couplings]
+        whole = (sizes[:, own] < _ZERO).all(axis=(1, 2, 3))
+        cancels = [[field == sector.cancelling] for field in theory.fields.values()]
+        sizes[whole] -= all_powers(np.abs(charges[whole]) * cancels, theory)
     least = sizes.min(axis=(2, 3), keepdims=True)
     steps = np.rint(STEPS * np.where(sizes < _ZERO, sizes - least, _ZERO))
     return steps.astype(np.int64).reshape(len(charges), 9 * len(theory.couplings))
-
-
-def _cancel_heavy(sizes: NDArray[np.float64]) -> None:
-    """Take out of Y_D and M_R the factor of each heavy state, which the see-saw cancels."""
-    own = np.einsum("nii->ni", sizes[:, 1])[:, None, :] / 2
-    whole = (sizes < _ZERO).all(axis=(1, 2, 3))
-    sizes[whole, 0] -= own[whole]
-    sizes[whole, 1] -= own[whole] + own[whole].swapaxes(1, 2)
 
 
 @cache

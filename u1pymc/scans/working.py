@@ -1,18 +1,19 @@
 """The passes of a scan or of one shard: reuse what is known, and compute and keep the rest."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
 import numpy as np
-from numpy.typing import NDArray
 
+from u1pymc.cores import usable_cores
 from u1pymc.lanes.cache import is_cold
 from u1pymc.progress import progress, say
 from u1pymc.scans import journal
 from u1pymc.scans.measuring import measure, measure_all
 from u1pymc.scans.passes import COARSE, FINE, PASSES, PRECISE, Finding, refine
 from u1pymc.scans.plan import Plan
+from u1pymc.scans.writing import write
 
 
 def compile_once(plan: Plan) -> None:
@@ -23,18 +24,16 @@ def compile_once(plan: Plan) -> None:
 
 
 def work(
-    plan: Plan,
-    known: journal.Known,
-    cores: int,
-    shard: journal.Shard | None = None,
-    live: bool = True,
-) -> tuple[list[Finding], NDArray[np.int8]]:
-    """Give each assignment's finding and pass.
+    plan: Plan, shard: journal.Shard | None = None, sharing: int = 1, live: bool = True
+) -> None:
+    """Do one shard, or else finish the scan and write its file, on a share of the cores.
 
     A shard stops before the precise pass. Its own best is no better than the scan's, so its fine
     pass covers what the merge will ask for.
     """
     index, count = shard or journal.WHOLE
+    known = journal.read(plan, (index, count))
+    cores = plan.spec.sampler.cores or max(1, usable_cores() // sharing)
     # Shuffled, the shards are alike and the time left is a fair guess.
     order = np.random.default_rng(0).permutation(len(plan.charges))
     rows = np.sort(order[index::count]).tolist()
@@ -45,23 +44,19 @@ def work(
 
         def find(level: int, wanted: Sequence[int]) -> list[Finding]:
             missing = sorted((r for r in wanted if (level, r) not in known), key=order.__getitem__)
-            results = measure_all(plan, level, missing, cores)
-            for row, finding in _timed(results, level, len(missing), len(wanted), report):
+            start = time.monotonic()
+            for done, (row, finding) in enumerate(measure_all(plan, level, missing, cores), 1):
                 known[level, row] = finding
                 keep(level, row, finding)
+                left = len(missing) - done
+                wait = timedelta(seconds=round((time.monotonic() - start) * left / done))
+                report(
+                    f"pass {level + 1} of {len(PASSES)} ({PASSES[level]}), "
+                    f"{len(wanted) - left:,} of {len(wanted):,} done, {wait} left in this pass"
+                )
             return [known[level, row] for row in wanted]
 
-        return refine(rows, find, FINE if shard else PRECISE)
-
-
-def _timed(
-    results: Iterator, level: int, missing: int, wanted: int, report: Callable[[str], None]
-) -> Iterator:
-    start = time.monotonic()
-    for done, result in enumerate(results, 1):
-        yield result
-        left = timedelta(seconds=round((time.monotonic() - start) * (missing - done) / done))
-        report(
-            f"pass {level + 1} of {len(PASSES)} ({PASSES[level]}), "
-            f"{wanted - missing + done:,} of {wanted:,} done, {left} left in this pass"
-        )
+        findings, levels = refine(rows, find, FINE if shard else PRECISE)
+    if not shard:
+        plan.destination.save(lambda path: write(path, plan, findings, levels))
+        journal.clear(plan)
