@@ -70,10 +70,8 @@ def _file_name(spec: Spec) -> str:
 
 
 def _destination(spec: Spec) -> Destination:
-    change = partial(_change, spec)
-    return Destination(
-        "run", run_key(spec), output_path(spec), _file_name(spec), spec.force, change
-    )
+    name, change = _file_name(spec), partial(_change, spec)
+    return Destination("run", run_key(spec), output_path(spec, name), name, spec.force, change)
 
 
 def _change(spec: Spec, attrs: Mapping[str, Any]) -> str:

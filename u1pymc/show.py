@@ -3,11 +3,14 @@
 import math
 import re
 from collections.abc import Iterator
+from textwrap import indent
 
 import numpy as np
+from tabulate import tabulate
 
 from u1pymc.data.curve import Curve
 from u1pymc.data.likelihood import Data
+from u1pymc.results.pulls import SHOWN, basin, minima
 from u1pymc.spec import Spec
 from u1pymc.text import triple
 from u1pymc.theory.model import Model, effective, signed_powers
@@ -20,11 +23,8 @@ NEGATIVE_POWERS = {
 }
 
 
-def _columns(rows: list[list[str]], indent: int = 2) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        yield (" " * indent + "  ".join(cells)).rstrip()
+def _columns(rows: list[list[str]]) -> str:
+    return indent(tabulate(rows, tablefmt="plain", disable_numparse=True), "  ")
 
 
 def _charges(charges: Triple | ChargePrior) -> str:
@@ -57,8 +57,7 @@ def _textures(model: Model) -> Iterator[str]:
                 f"{x.symbol}{k + 1}" for x, k in pairs if x.name in model.free and k < 2
             )
             rows[place[0]].append(_entry(model, float(signed[place]), symbols))
-        yield ""
-        yield from _columns(rows)
+        yield "\n" + _columns(rows)
 
 
 def _model(model: Model) -> Iterator[str]:
@@ -66,7 +65,7 @@ def _model(model: Model) -> Iterator[str]:
     words = "; ".join(sector.words for sector in model.theory.sectors if sector.words)
     yield f"Model {model.label}{name}: {words}".removesuffix(": ")
     fields = model.theory.fields.values()
-    yield from _columns([[x.name, x.symbol, _charges(model.charges[x.name])] for x in fields])
+    yield _columns([[x.name, x.symbol, _charges(model.charges[x.name])] for x in fields])
     yield from _textures(model)
     if model.negative_powers:
         yield f"\n  {NEGATIVE_POWERS[model.negative_powers]}"
@@ -85,35 +84,29 @@ def _priors(prior: Prior) -> Iterator[str]:
         "lognormal": f"modulus log-normal with σ = {prior.log_sigma:g}, phase uniform",
     }[prior.coefficients]
     yield "Priors"
-    yield from _columns([["ε", epsilon], ["coefficients", coefficients]])
+    yield _columns([["ε", epsilon], ["coefficients", coefficients]])
 
 
 def _other_minima(curve: Curve) -> Iterator[str]:
-    """Describe the dips within 3σ that a ridge parts from the best value."""
-    x = curve.start + curve.step * np.linspace(0, len(curve.pieces) - 2, 4001)
-    chi2, best = curve.chi2(x), np.argmin(np.abs(x - curve.best))
-    for k in 1 + np.flatnonzero((chi2[1:-1] < chi2[:-2]) & (chi2[1:-1] <= chi2[2:])):
-        ridge = chi2[min(k, best) : max(k, best) + 1].max()
-        if chi2[k] < min(9, ridge - 0.5):
-            place = f"{math.degrees(x[k]) % 360:.0f} deg" if curve.periodic else f"{x[k]:.3g}"
-            yield f", and {place} at Δχ² = {chi2[k]:z.2f}"
-
-
-def _measurement(data: Data, name: str) -> Iterator[str]:
-    """Give a line for each ordering that differs. A table's words hold only its best value."""
-    lines = data.description[name].split("; ")
-    for words, side in zip(lines, data.likelihoods.values(), strict=False):
-        yield words + ("".join(_other_minima(side.curves[name])) if "table" in words else "")
+    found = minima(curve)
+    del found[basin(found, curve.best, curve.periodic)]
+    for (_, x, _), chi2, _ in found:
+        if chi2 < SHOWN:
+            place = f"{math.degrees(x):.0f} deg" if curve.periodic else f"{x:.3g}"
+            yield f", and {place} at Δχ² = {chi2:z.2f}"
 
 
 def _data(data: Data, ordering: str) -> Iterator[str]:
     orderings = "both orderings" if ordering == "both" else f"{ordering} ordering"
     yield f"Data {data.name}, {orderings}"
     rows = []
-    for name in data.description:
-        first, *rest = _measurement(data, name)
-        rows += [[name, first], *(["", line] for line in rest)]
-    yield from _columns(rows)
+    for name, text in data.description.items():
+        # Each ordering that differs has a line. A table's words hold only its best value.
+        lines = zip(text.split("; "), data.likelihoods.values(), strict=False)
+        for k, (words, side) in enumerate(lines):
+            others = _other_minima(side.curves[name]) if "table" in words else ()
+            rows.append(["" if k else name, words + "".join(others)])
+    yield _columns(rows)
     if data.references:
         yield "\nReferences"
         yield from (f"  {reference}" for reference in data.references)

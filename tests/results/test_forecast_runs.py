@@ -37,15 +37,15 @@ def outcomes(monkeypatch):
     class Outcomes(list):
         changes = ()
 
-    def infer(spec, report, real=inference.infer):
-        outcome = real(spec, report)
+    def integrate(*arguments, real=inference.integrate, **options):
+        spec, outcome = real(*arguments, **options)
         for change in seen.changes:
             outcome = change(outcome)
         seen.append(outcome)
-        return outcome
+        return spec, outcome
 
     seen = Outcomes()
-    monkeypatch.setattr(inference, "infer", infer)
+    monkeypatch.setattr(inference, "integrate", integrate)
     return seen
 
 

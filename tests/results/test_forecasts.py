@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,9 +11,13 @@ from synthetic import make_outcome, make_spec, save
 
 import u1pymc
 from u1pymc import InputError
+from u1pymc.config.compose import resolve
 from u1pymc.data import densities
 from u1pymc.forecasts.measurement import Measurement
 from u1pymc.forecasts.predictive import Estimate, Predictive, likelihood
+from u1pymc.forecasts.stored import Stored
+from u1pymc.results import writing
+from u1pymc.results.reading import read_header
 from u1pymc.theory.catalogue import OBSERVABLES
 
 NEAR, FAR = stats.expon(0.058, 0.003), stats.expon(0.058, 0.03)
@@ -219,3 +224,36 @@ def test_a_large_mass_that_is_meant_gets_its_number(pair, cli, line):
 def test_different_data_are_refused(tmp_path, pair):
     with pytest.raises(InputError, match="different data"):
         u1pymc.forecast(pair[0], save(tmp_path, make_spec(r=0.04)), "sum_m", 0.1)
+
+
+def unsaved(seed=0, **draws):
+    outcome = replace(make_outcome(), posterior=draws, dims={})
+    return writing.result(make_spec(seed=seed), outcome)
+
+
+def test_results_with_no_file_are_named():
+    pair = [unsaved(seed, x=resampled(FAR, seed)) for seed in (0, 1)]
+    found = u1pymc.forecast(*pair, "x", 0.08, 0.02)
+    assert found.model != found.reference and found.model.startswith("H (run ")
+    excluded = writing.result(make_spec("X"), make_outcome(-math.inf, 0, excluded="Why."))
+    with pytest.raises(InputError, match=r"^X is excluded already"):
+        u1pymc.forecast(excluded, pair[0], "x", 0.08)
+
+
+def test_a_mass_needs_no_oscillations_beside_it():
+    pair = [unsaved(seed, m1=resampled(FAR, 0)) for seed in (0, 1)]
+    assert u1pymc.forecast(*pair, "m1", 0.08, 0.02).log_bayes_factor == 0
+
+
+def test_a_signed_variable_takes_no_upper_limit():
+    pair = [unsaved(seed, x=resampled(stats.norm(), seed)) for seed in (0, 1)]
+    for value, message in ((1, "can be negative"), (-1, "is above 0")):
+        with pytest.raises(InputError, match=message):
+            u1pymc.forecast(*pair, "x", value, upper=True)
+
+
+@pytest.mark.parametrize(("mechanism", "certain"), [("dirac", True), ("weinberg", False)])
+def test_with_free_charges_only_the_mechanism_rules_out_a_value(tmp_path, mechanism, certain):
+    zeros = make_outcome(draws={"m_ee": np.zeros((16, 500))})
+    path = save(tmp_path, resolve(["model=HG", f"model.mechanism={mechanism}"]), zeros)
+    assert Stored(path, read_header(path), "m_ee").vanishes == certain

@@ -1,5 +1,6 @@
 import math
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -58,3 +59,10 @@ def test_failure_is_said_plainly(summarise):
     assert "NOT CONVERGED: do not trust this evidence: the runs disagree.\n" in text
     text = summarise(make_outcome(-math.inf, 0, excluded="the electron is massless"))
     assert "EXCLUDED: this model cannot give the data: the electron is massless.\n" in text
+
+
+def test_without_neutrino_masses_nothing_is_said_of_their_scale(summarise):
+    outcome = make_outcome()
+    draws = {name: outcome.posterior[name] for name in ("epsilon", "mmu_over_me")}
+    text = summarise(replace(outcome, posterior=draws))
+    assert "mmu_over_me" in text and "Δm²3l" not in text

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import asdict
-from typing import NamedTuple
 
 from u1pymc.commands import Parser
 from u1pymc.errors import InputError
@@ -12,12 +11,8 @@ from u1pymc.inputs.fields import is_number, number
 from u1pymc.progress import say
 from u1pymc.text import to_json
 
-
-class Quantity(NamedTuple):
-    """A number, and the unit that was written after it."""
-
-    number: float
-    unit: str | None
+Quantity = tuple[float, str | None]
+"""A number, and the unit that was written after it."""
 
 
 def main(arguments: list[str]) -> int:
@@ -44,21 +39,24 @@ def main(arguments: list[str]) -> int:
     name, _, text = options.measurement.replace("<", "=").partition("=")
     name = name.strip()
     try:
-        given = quantity(text)
+        value, unit = quantity(text)
     except ValueError:
         raise InputError(
             f"{options.measurement!r} is no measurement. "
             "Write one such as sum_m=0.10, m_ee=15meV or delta_cp=270deg."
         ) from None
-    unit = given.unit or options.unit or (options.sigma and options.sigma.unit)
-    sigma = options.sigma and _sigma(name, given, options.sigma, options.unit)
+    unit, sigma = unit or options.unit, None
+    if options.sigma:
+        sigma, its_unit = options.sigma
+        sigma *= _conversion(name, its_unit or options.unit, unit)
+        unit = unit or its_unit
     upper = options.upper or "<" in options.measurement
     pair = options.model, options.reference
-    result = forecast(*pair, name, given.number, sigma, upper, options.cl, unit)
+    result = forecast(*pair, name, value, sigma, upper, options.cl, unit)
     if options.plot:
         from u1pymc import plots
 
-        figure = plots.forecast(*pair, name, None, sigma, upper, options.cl, given.number, unit)
+        figure = plots.forecast(*pair, name, None, sigma, upper, options.cl, value, unit)
         for path in plots.save(figure, options.plot):
             say(f"Plot: {path}")
     print(to_json(asdict(result), indent=2) if options.format == "json" else result)
@@ -68,18 +66,17 @@ def main(arguments: list[str]) -> int:
 def quantity(text: str) -> Quantity:
     """Read a number that may end in a unit, such as 15meV or 270°."""
     if is_number(text):
-        return Quantity(number(text), None)
+        return number(text), None
     digits, unit = re.split(r"(?=[a-zA-Z]*$)", text.strip().replace("°", "deg"), maxsplit=1)
-    return Quantity(number(digits), unit)
+    return number(digits), unit
 
 
-def _sigma(name: str, value: Quantity, sigma: Quantity, default: str | None) -> float:
-    """Give the error in the value's unit. Refuse a bare number that could be in either of two."""
-    units = [given.unit or default for given in (value, sigma)]
-    sizes = [unit_size(name, unit) for unit in units]
-    if sizes[0] != sizes[1] and not all(units):
+def _conversion(name: str, source: str | None, target: str | None) -> float:
+    """Give one unit in terms of another. Refuse a bare number that could be in either."""
+    factor = unit_size(name, source) / unit_size(name, target)
+    if factor != 1 and not (source and target):
         raise InputError(
             f"Only one of {name}'s value and --sigma has a unit. "
-            f"Give both one, or write --unit {units[0] or units[1]}."
+            f"Give both one, or write --unit {source or target}."
         )
-    return sigma.number * (sizes[1] / sizes[0])
+    return factor

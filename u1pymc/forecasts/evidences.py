@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import dropwhile, takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +13,6 @@ from u1pymc.errors import InputError
 from u1pymc.forecasts.measurement import Measurement
 from u1pymc.forecasts.predictive import Estimate, Predictive, likelihood
 from u1pymc.forecasts.stored import Stored, is_blurred
-
-if TYPE_CHECKING:
-    from u1pymc.spec import Spec
 
 WINDOWS = np.array([3e-2, 4e-3, 5e-4])
 """The Gaussians that stand for an exact value in turn, as shares of the density's likely scale."""
@@ -68,7 +64,7 @@ class Evidences:
             return After(estimate)
         if self.stored.misses(result, FARTHEST):
             return After(None, cause="the value lies far below what its ordering allows.")
-        if not (result.width or result.is_cut or self._room(result) > 0):
+        if result.is_exact and self._room(result) <= 0:
             return After(None, cause="an exact value at the end of the range needs a sigma.")
         return None
 
@@ -77,19 +73,13 @@ class Evidences:
         rest = dropwhile(self.found.__contains__, self.results)
         return list(takewhile(lambda result: result not in self.found, rest))
 
-    @cached_property
-    def _spec(self) -> "Spec":
-        from u1pymc.forecasts.reruns import stored_spec
-
-        return stored_spec(self.stored.source)
-
     def _run(self, added: Density) -> Predictive | None:
         """Sample with a likelihood added, and reweight the draws for each open measurement."""
         from u1pymc.forecasts.reruns import rerun
 
         stored, self.runs = self.stored, self.runs + 1
         try:
-            outcome = rerun(self._spec, stored.name, added, self.runs)
+            outcome = rerun(stored.source, stored.name, added, self.runs)
         except InputError as error:
             self.failures.append(str(error))
             return None

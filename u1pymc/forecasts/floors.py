@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from u1pymc.data.curve import Curve
 from u1pymc.data.likelihood import Likelihood
 from u1pymc.forecasts.measurement import kind_of
+from u1pymc.results.scale import MASSES
 from u1pymc.theory.catalogue import OBSERVABLES
 
 OSCILLATIONS = ("r", "sin2_theta12", "sin2_theta13")
-MASSES = ("m1", "m2", "m3")
+SPECTRUM = ("m1", "m2", "m3")
 REACH = 6
 """How many standard deviations a measured quantity may stray from its draws."""
 HOPELESS = 150
@@ -24,16 +25,18 @@ def floor(
     name: str, draws: Mapping[str, NDArray], orderings: Sequence[str], held: Container[str]
 ) -> float:
     """Bound an observable from below, with the `held` quantities near their draws."""
-    if kind_of(name).unit != "eV":
+    if name not in MASSES or not draws.keys() >= {*OSCILLATIONS, *SPECTRUM}:
         return kind_of(name).low
     ranges = [_near(x, draws[x]) if x in held else OBSERVABLES[x].span for x in OSCILLATIONS]
-    first, second, third = (draws[mass] ** 2 for mass in MASSES)
+    first, second, third = (draws[mass] ** 2 for mass in SPECTRUM)
     splitting = float(np.maximum(abs(third - first), abs(third - second)).min())
     return math.sqrt(splitting) * min(_floors(x, *ranges).get(name, 0.0) for x in orderings)
 
 
 def is_hopeless(name: str, added: Curve, ordering: str, data: Likelihood) -> bool:
     """Say whether a measurement lies far below all that one ordering's data allow."""
+    if name not in MASSES:
+        return False
     ranges = [_allowed(x, data.curves.get(x)) for x in OSCILLATIONS]
     least = math.sqrt(data.dm2_3l) * _floors(ordering, *ranges).get(name, 0.0)
     above = least * np.geomspace(1, 100, 1000)

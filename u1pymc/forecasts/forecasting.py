@@ -69,7 +69,8 @@ class Pair:
             raise different_data(*runs, "Run both on the same data.")
         self.sides = Stored(model, runs[0], observable), Stored(reference, runs[1], observable)
         labels = [run_label(run, runs) for run in runs]
-        self.names = labels if labels[0] != labels[1] else [run.path for run in runs]
+        files = [run.path or f"{run.label} (run {run.run_hash})" for run in runs]
+        self.names = labels if labels[0] != labels[1] else files
         self.current, self.current_error = bayes_factor(*runs)
 
     def forecasts(self, results: Sequence[Measurement]) -> list[Forecast]:
@@ -96,6 +97,7 @@ class Pair:
 
     def _combine(self, result: Measurement, *parts: After) -> Forecast:
         named = list(zip(self.names, parts, strict=True))
+        sides = list(zip(self.sides, parts, strict=True))
         sampled = tuple(name for name, part in named if part.sampled)
         notes = [f"No number for {name}: {part.cause}" for name, part in named if part.cause]
         one, other = (part.estimate for part in parts)
@@ -104,20 +106,15 @@ class Pair:
             if math.isnan(log_b):
                 notes.append(f"Both models fix {result.observable}, so it cannot tell them apart.")
             # Stored draws share today's error, and a new run does not.
-            shared = [
-                (1 if part.sampled else -1) * side.run.error**2 for side, part in self._with(parts)
-            ]
-            update_error = math.sqrt(max(error**2 + sum(shared), 0))
+            shared = sum((1 if part.sampled else -1) * side.run.error**2 for side, part in sides)
+            update_error = math.sqrt(max(error**2 + shared, 0))
             return self._record(result, log_b, error, update_error, sampled, notes)
         for sign, estimate in ((1, one), (-1, other)):
             if estimate and estimate.log == math.inf:
                 return self._record(result, sign * math.inf, sampled=sampled)
-        ours, theirs = (_span(side, part, result) for side, part in self._with(parts))
+        ours, theirs = (_span(side, part, result) for side, part in sides)
         span = max(-math.inf, ours[0] - theirs[1]), min(math.inf, ours[1] - theirs[0])
         return self._record(result, sampled=sampled, notes=notes, span=span)
-
-    def _with(self, parts: Sequence[After]) -> list[tuple[Stored, After]]:
-        return list(zip(self.sides, parts, strict=True))
 
     def _record(
         self,

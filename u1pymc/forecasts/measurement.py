@@ -6,6 +6,7 @@ from statistics import NormalDist
 
 from u1pymc.data.measurements import UNITS
 from u1pymc.errors import InputError
+from u1pymc.results.scale import MASSES
 from u1pymc.theory.catalogue import OBSERVABLES
 from u1pymc.theory.types import Observable
 
@@ -61,6 +62,11 @@ class Measurement:
         return self.upper and not self.cl
 
     @property
+    def is_exact(self) -> bool:
+        """Whether it is a value with no error."""
+        return not (self.sigma or self.upper)
+
+    @property
     def centre(self) -> float:
         """Where the likelihood peaks or is cut, in eV or radians."""
         return 0.0 if self.cl else self.value * self.size
@@ -75,7 +81,7 @@ class Measurement:
     def _malformed(self) -> str:
         if self.sigma is not None and not 1e-30 < self.sigma < math.inf:
             return f"sigma is {self.sigma}. Make it positive, or omit it for an exact measurement."
-        low = max(self.kind.low, 0 if self.cl else -math.inf)
+        low = max(self.kind.low, 0)
         if self.upper and (self.sigma or self.kind.periodic or self.value <= low):
             return f"an upper limit is above {low:g}, has no sigma, and is not on a phase."
         if self.cl is not None and not (self.upper and 1e-6 < self.cl < 1 - 1e-12):
@@ -95,7 +101,7 @@ class Measurement:
         return ""
 
     def _too_heavy(self) -> str:
-        if self.kind.unit != "eV":
+        if self.observable not in MASSES:
             return ""
         largest = max(self.value, self.sigma or 0) * self.size
         most = HEAVIEST * (3 if self.observable == "sum_m" else 1)

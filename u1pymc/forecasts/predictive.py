@@ -56,7 +56,7 @@ class Predictive:
 
     def estimate(self, result: Measurement) -> Estimate | None:
         """Give the log evidence after a result, if these draws give it reliably."""
-        if result.width or result.is_cut:
+        if not result.is_exact:
             weights = self._weights(likelihood(result), self.floor)
             if found := self._enough(weights) and self._average(weights):
                 return found

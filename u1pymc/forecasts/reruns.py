@@ -15,7 +15,7 @@ from u1pymc.smc.settings import Sampler
 from u1pymc.spec import Spec
 
 
-def stored_spec(source: Source) -> Spec:
+def _stored_spec(source: Source) -> Spec:
     """Rebuild a result's spec. An InputError says why it would not be the same problem."""
     attrs = read_attrs(source)
     config = json.loads(attrs["config"])
@@ -41,8 +41,9 @@ def stored_spec(source: Source) -> Spec:
     return spec
 
 
-def rerun(spec: Spec, name: str, added: Density, number: int) -> Outcome:
+def rerun(source: Source, name: str, added: Density, number: int) -> Outcome:
     """Sample with a likelihood of `name` added. An InputError says why there is no evidence."""
+    spec = _stored_spec(source)
     if name not in spec.model.theory.observables:
         raise InputError(f"{name} is no observable. Add its measurement in PyMC, and sample that.")
     data = spec.data.likelihoods

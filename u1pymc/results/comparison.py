@@ -93,13 +93,13 @@ def bayes_factor(run: Header, base: Header) -> tuple[float, float]:
 def _table(g: Group, keys: Sequence[str], reference: str | None, odds: dict[str, float]) -> Table:
     runs = sorted(g.runs, key=_height, reverse=True)
     base = max(_bases(g, reference) or runs, key=_height)
-    rows = []
     said = {item for item in g.setting.items() if not item[0].startswith("model.")}
-    by_name = {run.model + g.suffix(run): run for run in runs}
+    by_name = {g.name(run): run for run in runs}
     own = {
         name: {k: v for k, v in own_settings(run, runs, g.own(run)).items() if (k, v) not in said}
         for name, run in by_name.items()
     }
+    rows = []
     for run, probability in zip(runs, _probabilities(runs, odds), strict=True):
         log_b, error = bayes_factor(run, base)
         rows.append(
@@ -113,9 +113,9 @@ def _table(g: Group, keys: Sequence[str], reference: str | None, odds: dict[str,
                 "probability": probability,
                 "jeffreys": "excluded" if run.excluded else jeffreys(log_b),
                 "converged": not run.unconverged,
-                "name": run.model + g.suffix(run),
+                "name": g.name(run),
                 "label": qualified(run.label, model_changes(run.changes)),
-                "reference": base.model + g.suffix(base),
+                "reference": g.name(base),
                 "warning": run.excluded or run.unconverged,
                 "path": run.path,
                 "data_label": data_label(run.data, run.changes),
@@ -173,6 +173,5 @@ def _run_notes(runs: Sequence[Header]) -> Iterable[str]:
 
 
 def _bases(g: Group, reference: str | None) -> list[Header]:
-    return (
-        [run for run in named(reference, g) if math.isfinite(run.log_evidence)] if reference else []
-    )
+    found = named(reference, g) if reference else []
+    return [run for run in found if math.isfinite(run.log_evidence)]

@@ -18,10 +18,6 @@ class Correction(NamedTuple):
     marks: Mapping[str, str]
     """Patterns, of which one is found in the description of a result from before the change."""
 
-    def concerns(self, run: Header) -> bool:
-        """Tell whether a run used these data, in either form."""
-        return any(self.source in reference for reference in run.references)
-
     def postdates(self, run: Header) -> bool:
         """Tell whether a run with these data has them as they were before."""
         marked = any(re.search(mark, run.description.get(k, "")) for k, mark in self.marks.items())
@@ -70,7 +66,7 @@ CORRECTIONS = (
 def superseded(runs: Sequence[Header]) -> Iterator[tuple[Correction, list[Header]]]:
     """Give each correction that some of these runs have and others lack, with the latter."""
     for correction in CORRECTIONS:
-        users = [run for run in runs if correction.concerns(run)]
+        users = [run for run in runs if any(correction.source in x for x in run.references)]
         current = {run.data_hash for run in users if not correction.postdates(run)}
         if current and (old := [run for run in users if run.data_hash not in current]):
             yield correction, old

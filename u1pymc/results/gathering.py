@@ -60,23 +60,17 @@ def split_scans(paths: Sequence[str]) -> tuple[list[Path], list[str]]:
     return list(dict.fromkeys(scans)), rest
 
 
-def data_differences(first: Header, second: Header) -> list[str]:
-    """Say, line by line, how the data of two runs differ."""
+def different_data(first: Header, second: Header, remedy: str) -> InputError:
+    """Build the refusal to set evidences from different data against each other."""
+    names = " and ".join(f"{run.origin} (data={run.data})" for run in (first, second))
     one, other = first.description, second.description
     lines = [
         f"  {key}: {one.get(key, 'not measured')}  |  {other.get(key, 'not measured')}"
         for key in {**one, **other}
         if one.get(key) != other.get(key)
-    ]
-    return lines or [f"  their numbers (hashes {first.data_hash[:8]} and {second.data_hash[:8]})"]
-
-
-def different_data(first: Header, second: Header, remedy: str) -> InputError:
-    """Build the refusal to set evidences from different data against each other."""
-    one, other = (f"{run.path or run.model} (data={run.data})" for run in (first, second))
-    opening = f"Evidences from different data cannot be compared. {one} and {other} differ in:"
-    remedies = _corrections([first, second]) or [remedy]
-    return InputError("\n".join([opening, *data_differences(first, second), *remedies]))
+    ] or [f"  their numbers (hashes {first.data_hash[:8]} and {second.data_hash[:8]})"]
+    opening = f"Evidences from different data cannot be compared. {names} differ in:"
+    return InputError("\n".join([opening, *lines, *(_corrections([first, second]) or [remedy])]))
 
 
 def _corrections(runs: Sequence[Header]) -> list[str]:
@@ -102,16 +96,9 @@ def _read_folder(folder: Path, notes: list[str]) -> list[Header]:
     runs = [parse_header(attrs) for attrs in map(read_attrs, files) if attrs["kind"] == "run"]
     if not runs:
         raise InputError(f"{folder} holds no run's result (.nc). Give a folder that does.")
-    current = _newest(runs)
-    kept = {run.run_hash for run in current}
-    stale = [run for run in runs if run.run_hash not in kept]
-    if stale:
-        names = _names(stale)
-        notes.append(f"Left out, since {folder} holds newer results of the same runs: {names}.")
-    return current
-
-
-def _newest(runs: Sequence[Header]) -> list[Header]:
     ranked = sorted(runs, key=lambda run: (run.code_hash == code_digest(), run.created_at))
-    latest = {(r.model, r.data_hash, frozenset(r.settings.items())): r for r in ranked}
-    return sorted(latest.values(), key=lambda run: run.path)
+    newest = {(r.model, r.data_hash, frozenset(r.settings.items())): r for r in ranked}.values()
+    kept = {run.run_hash for run in newest}
+    if stale := _names([run for run in runs if run.run_hash not in kept]):
+        notes.append(f"Left out, since {folder} holds newer results of the same runs: {stale}.")
+    return sorted(newest, key=lambda run: run.path)

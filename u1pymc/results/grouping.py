@@ -20,9 +20,9 @@ class Group:
     varied: Sequence[str]
     """The keys in which runs of one model on these data differ."""
 
-    def suffix(self, run: Header) -> str:
-        """Give what a run's name needs besides its model's, to be told from the others."""
-        return qualified("", self.own(run))
+    def name(self, run: Header) -> str:
+        """Give a run's model, with what it needs to be told from the others."""
+        return qualified(run.model, self.own(run))
 
     def own(self, run: Header) -> dict[str, Value]:
         """Give the settings that tell a run from the others of its model."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from u1pymc.errors import InputError
 from u1pymc.results.grouping import Group
+from u1pymc.results.identity import assignments
 from u1pymc.results.labels import run_label
 from u1pymc.results.reading import Header
 
@@ -14,7 +15,7 @@ from u1pymc.results.reading import Header
 def named(name: str, g: Group) -> list[Header]:
     """Find runs by model, label, row name, distinguishing setting or file."""
     exact = [run for run in g.runs if run.model == name]
-    return exact or [run for run in g.runs if fold(name) in _aliases(run, g.suffix(run))]
+    return exact or [run for run in g.runs if fold(name) in _aliases(run, g)]
 
 
 def fold(name: str) -> str:
@@ -42,7 +43,7 @@ def unknown(role: str, name: str, choices: Iterable[str]) -> InputError:
     return InputError(f"{role} {name!r} is not among the results. Choose from: {models}.")
 
 
-def _aliases(run: Header, suffix: str) -> set[str]:
+def _aliases(run: Header, g: Group) -> set[str]:
     file = Path(run.path)
-    names = run.model, run.label, run.model + suffix, suffix[2:-1], run.path, file.name, file.stem
-    return {fold(name) for name in (*names, run_label(run)) if name}
+    names = run.model, run.label, run_label(run), g.name(run), assignments(g.own(run))
+    return {fold(name) for name in (*names, run.path, file.name, file.stem) if name}

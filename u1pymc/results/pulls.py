@@ -12,6 +12,8 @@ from u1pymc.results.modes import LEAST_SHARE, interval, modes
 
 BARRIER = 0.5
 """The least rise of Δχ² that parts two minima."""
+SHOWN = 9.0
+"""A minimum at a greater Δχ² is shown only if a mode lies in it."""
 MAJOR = 1 / 3
 """A mode counts towards the pull if it has this much of the largest one's share."""
 

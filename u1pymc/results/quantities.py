@@ -9,12 +9,9 @@ from numpy.typing import NDArray
 
 from u1pymc.data.curve import Curve
 from u1pymc.results.modes import interval, modes
-from u1pymc.results.pulls import Minimum, basin, measured_modes, minima, pull
+from u1pymc.results.pulls import SHOWN, Minimum, basin, measured_modes, minima, pull
 from u1pymc.text import Figure, spread
 from u1pymc.theory.catalogue import OBSERVABLES
-
-SHOWN = 9.0
-"""A minimum of the data at a greater Δχ² is shown only if a mode lies in it."""
 
 Row = dict[str, str]
 

@@ -56,6 +56,11 @@ class Header:
     changes: Mapping[str, Value]
     """The config keys in which the run departs from the model and data that it names."""
 
+    @property
+    def origin(self) -> str:
+        """What messages call the result: its file, or its model if it has none."""
+        return self.path or self.model
+
 
 def is_path(source: Source) -> bool:
     """Tell a path from a loaded result."""
@@ -115,10 +120,11 @@ def read_header(source: Source) -> Header:
 def parse_header(attrs: Mapping[str, Any]) -> Header:
     """Interpret a run's root attributes."""
     path = attrs.get("path", "")
+    name = path or "This result"
     if attrs["kind"] != "run":
         raise InputError(
-            f"{path} holds a {attrs['kind']}, not a single run. Give a run's file, or read it "
-            f"with: u1pymc scan {path}"
+            f"{name} holds a {attrs['kind']}, not a single run. Give a run's file, or read it "
+            f"with: u1pymc scan {path or 'FILE'}"
         )
     texts = ("model", "label", "excluded", "unconverged", "data", "data_hash", "run_hash")
     try:
@@ -139,7 +145,7 @@ def parse_header(attrs: Mapping[str, Any]) -> Header:
             **{name: attrs[name] for name in (*texts, "code_hash", "created_at")},
         )
     except (KeyError, ValueError) as error:
-        raise DamagedError(f"{path} has a damaged header ({error}). Run it again.") from None
+        raise DamagedError(f"{name} has a damaged header ({error}). Run it again.") from None
 
 
 def read_draws(

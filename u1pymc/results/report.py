@@ -21,7 +21,8 @@ def report(comparison: Comparison, format: str = "table") -> str:
     reasons = (
         f"{table.labels[row['name']]}: {row['warning']}"
         for table in comparison.tables
-        for row in filter(_excluded, table.rows)
+        for row in table.rows
+        if row["jeffreys"] == "excluded"
     )
     parts += [remark(f"Excluded {reason}", format) for reason in dict.fromkeys(reasons)]
     return "\n\n".join(parts)
@@ -36,7 +37,7 @@ def _title(table: Table) -> str:
 
 
 def _readable(row: Mapping[str, Any], table: Table) -> dict[str, str]:
-    excluded = _excluded(row)
+    excluded = row["jeffreys"] == "excluded"
     log_b = with_error(row["log_bayes_factor"], row["log_bayes_factor_error"])
     return {
         "model": table.labels[row["name"]],
@@ -48,14 +49,8 @@ def _readable(row: Mapping[str, Any], table: Table) -> dict[str, str]:
 
 
 def _verdict(row: Mapping[str, Any]) -> str:
-    if _excluded(row):
-        return "excluded"
-    if row["name"] == row["reference"]:
+    if row["name"] == row["reference"] and row["jeffreys"] != "excluded":
         return "reference"
-    if row["jeffreys"] in ("inconclusive", "undefined"):
+    if row["jeffreys"] in ("excluded", "inconclusive", "undefined"):
         return row["jeffreys"]
     return f"{row['jeffreys']} {'for' if row['log_bayes_factor'] > 0 else 'against'}"
-
-
-def _excluded(row: Mapping[str, Any]) -> bool:
-    return row["jeffreys"] == "excluded"

@@ -6,11 +6,12 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.theory.catalogue import OBSERVABLES
+from u1pymc.theory.leptons import LEPTONS
 
 SCALE_ERROR = 0.0205 / 2.511 / 2
 """The relative error of a mass: half that of Δm²3l in NuFIT 6.1."""
-MASSES = tuple(name for name, kind in OBSERVABLES.items() if kind.unit == "eV")
+MASSES = tuple(x.name for x in LEPTONS.observables if x.unit == "eV")
+"""The observables whose unit Δm²3l sets."""
 
 
 def widened(masses: NDArray) -> NDArray:

@@ -80,7 +80,8 @@ def _declaration(model: Model) -> str:
         f"{field} {'free' if field in model.free else triple(model.fixed[field])}"
         for field in model.charges
     )
-    return f"Mechanism {model.mechanism}; charges: {', '.join(charges)}"
+    opening = f"Mechanism {model.mechanism}; charges" if model.mechanism else "Charges"
+    return f"{opening}: {', '.join(charges)}"
 
 
 def _orderings(header: Header) -> str:
@@ -108,9 +109,7 @@ def _flavon(spec: Spec, flavon: Flavon, draws: Draws) -> str:
 
 
 def _charges(free: Draws) -> list[str]:
-    if not free:
-        return []
-    tables = [_assignments(free, "Most probable charges")]
+    tables = [_assignments(free, "Most probable charges")] if free else []
     if len(free) > 1:
         tables += [_assignments({f: free[f]}, f"Most probable {f} charges") for f in free]
     return tables
@@ -135,7 +134,7 @@ def _observables(spec: Spec, draws: Draws) -> list[str]:
         if chosen.mean() < 0.02:
             continue
         likelihood = spec.data.likelihoods[ordering]
-        exact = not likelihood.dm2_3l_error
+        exact = not likelihood.dm2_3l_error and any(name in draws for name in MASSES)
         rows: dict[str, list[Row]] = {"Measured": [], "Predicted": []}
         for name in (name for name in OBSERVABLES if name in draws):
             values = draws[name][chosen]
