@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
+import numpy as np
 import pymc as pm
 
 from u1pymc.config.compose import restore
@@ -37,10 +38,9 @@ def described(model: pm.Model, reading: Reading | None, sampler: Sampler, seed: 
         x = reading.found.get(name) if reading else terms[name]
         unsaid[name] = "removed" if x is None else fingerprint(model, x, leaves)
         if name in terms and terms[name] in model.observed_RVs:
-            values = constant(model, model.rvs_to_values[terms[name]]).ravel().tolist()  # type: ignore[union-attr]
-            words[model.name_of(name)] = (
-                f"{values[0]:.12g}" if len(values) == 1 else f"#{data_digest(values)}"
-            )
+            values = np.ravel(constant(model, model.rvs_to_values[terms[name]]) + 0.0).tolist()
+            told = f"#{data_digest(values)}" if values[1:] else f"{values[0]:.12g}"
+            words[model.name_of(name)] = told
         elif name in terms or x is None:
             words[model.name_of(name)] = unsaid[name]
     config = {**spec.config, "sampler": asdict(sampler), "seed": seed}

@@ -41,7 +41,7 @@ def output_path(spec: Spec, name: str = "") -> Path:
     name = name or _file_name(spec)
     if spec.output is None:
         return spec.folder / name
-    output = spec.output.expanduser()
+    output = spec.output
     is_folder = os.path.isdir(output) or str(spec.config.get("output")).endswith(("/", os.sep))
     return output / name if is_folder else output
 

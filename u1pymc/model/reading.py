@@ -68,7 +68,7 @@ class Reading:
 
     def value(self, rv: Variable) -> NDArray:
         """Give an observed variable's data."""
-        return constant(self.model, self.model.rvs_to_values[rv])  # type: ignore[return-value]
+        return constant(self.model, self.model.rvs_to_values[rv])
 
     def _parameter(self, parameter: Parameter) -> bool:
         name, model = parameter.name, self.spec.model

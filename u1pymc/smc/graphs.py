@@ -3,10 +3,10 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from graphlib import TopologicalSorter
+from typing import Any
 
 import numpy as np
 import pymc as pm
-from numpy.typing import NDArray
 from pytensor.compile import SharedVariable
 from pytensor.compile.ops import ViewOp
 from pytensor.graph import Constant, Variable, ancestors
@@ -29,8 +29,8 @@ def free_ancestors(model: pm.Model, outputs: Sequence[Variable]) -> list[Variabl
     return [rv for rv in model.free_RVs if rv in found]
 
 
-def constant(model: pm.Model, x: Variable) -> NDArray | None:
-    """Give the present value of a quantity that depends on no free variable."""
+def constant(model: pm.Model, x: Variable) -> Any:
+    """Give a quantity's present value, or None if it depends on a free variable."""
     if isinstance(x, Constant):
         return np.asarray(x.data)
     if free_ancestors(model, [x]):

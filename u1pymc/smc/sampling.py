@@ -67,7 +67,9 @@ class _Graph:
         model, covered = problem.additions.model, problem.form.covered if problem.form else ()
         self.inputs = model.basic_RVs
         self.named = {x.name: x for x in (*model.free_RVs, *model.deterministics)}
-        self.data = {rv.name: constant(model, model.rvs_to_values[rv]) for rv in model.observed_RVs}
+        self.data: dict[str, Any] = {
+            rv.name: constant(model, model.rvs_to_values[rv]) for rv in model.observed_RVs
+        }
         self.terms = {rv.name: _term(rv) for rv in (*problem.additions.given, *model.observed_RVs)}
         self.terms |= {x.name: [x] for x in model.potentials if x in covered}
         self.function = batched(self.inputs, [*self.named.values(), *chain(*self.terms.values())])
