@@ -1,6 +1,8 @@
 import pytest
+import xarray as xr
 
 import u1pymc
+from u1pymc.results.reading import container, read_attrs
 
 CHEAP = ["sampler.precision=0.3", "sampler.particles=256", "sampler.draws=150"]
 SIGNED = ["model.negative_powers=conjugate", "prior.charges=uniform", "prior.n_max=2"]
@@ -38,6 +40,12 @@ class Files(dict):
 
     def pick(self, *names):
         return [self[name] for name in names or RUNS]
+
+    def holding(self, draws):
+        """Give a result whose posterior is these draws, each of shape (chain, draw)."""
+        posterior = xr.Dataset({name: (("chain", "draw"), x) for name, x in draws.items()})
+        root = xr.Dataset(attrs=read_attrs(self["anarchy"]))
+        return container(xr.DataTree.from_dict({"/": root, "posterior": posterior}))
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,5 @@
 import io
+import json
 import math
 
 import matplotlib
@@ -11,6 +12,8 @@ import u1pymc
 from u1pymc import InputError, plots
 from u1pymc.plots.expansion import naive_epsilon
 from u1pymc.results.reading import container
+from u1pymc.theory.catalogue import OBSERVABLES
+from u1pymc.theory.types import Observable
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning:matplotlib", "error::RuntimeWarning")
 
@@ -33,6 +36,11 @@ def test_bars_are_the_bayes_factors_of_each_data_set(files):
     bars = [patch.get_width() for patch in axes.patches if patch.get_zorder() == 2]
     assert bars == pytest.approx(list(table["log_bayes_factor"]))
     assert {1, 2.5} <= {line.get_xdata()[0] for line in axes.lines}
+
+
+def test_a_model_keeps_one_row_where_mechanisms_are_swept_on_some_data(files):
+    labels = plots.bayes_factors(files.pick()).axes[0].get_yticklabels()
+    assert sum(label.get_text().startswith("$A$′") for label in labels) == 1
 
 
 def test_sensitivity_has_a_row_for_each_setting(files):
@@ -88,11 +96,10 @@ def test_dirac_neutrinos_have_no_m_ee_or_majorana_phase(files):
 
 
 @pytest.mark.parametrize("width", [0.02, 0.15, 0.25, 0.4, 0.6, 0.8, 1.5])
-def test_labels_on_a_logarithmic_axis_do_not_overlap(width):
+def test_labels_on_a_logarithmic_axis_do_not_overlap(files, width):
     masses = 0.009 * np.random.default_rng(0).lognormal(0, width, (4, 1, 2000))
     names = ("m_lightest", "m_ee", "m_beta", "sum_m")
-    draws = xr.Dataset({n: (("chain", "draw"), m) for n, m in zip(names, masses, strict=True)})
-    figure = plots.contours({"mine": container(xr.DataTree.from_dict({"posterior": draws}))})
+    figure = plots.contours(files.holding(dict(zip(names, masses, strict=True))))
     figure.draw_without_rendering()
     axes = figure.axes[0]
     low, high = axes.get_xlim()
@@ -114,7 +121,8 @@ def test_the_prior_predictive_counts_only_the_runs_ordering(files):
 
 def test_a_forecast_shows_numbers_and_bounds_apart(files):
     pair, values = list(map(u1pymc.load, files.pick("hierarchy", "anarchy"))), [61, 64, 90]
-    pair[0].attrs["config"] = "{}"  # With no run possible, the tail has only a bound.
+    # With no run possible, the tail has only a bound.
+    pair[0].attrs["config"] = json.dumps({"model": {"graph": "[]"}})
     curve = u1pymc.forecast_curve(*pair, "sum_m", values, sigma=5, unit="meV")
     axes = plots.forecast(*pair, "sum_m", values, sigma=5, unit="meV").axes[0]
     assert axes.get_xlabel().endswith("[meV]")
@@ -132,14 +140,30 @@ def test_labels_stay_text_and_doubts_are_shown(files, name):
     assert "excluded" in shown and "not converged" in shown
 
 
-def test_draws_alone_are_enough_for_some(files):
-    posterior = u1pymc.load(files["free"]).posterior
-    posterior = posterior.to_dataset() if isinstance(posterior, xr.DataTree) else posterior
-    bare = container(xr.DataTree.from_dict({"posterior": posterior}))
-    for function in (plots.posteriors, plots.contours, plots.epsilon, plots.charges):
-        assert "mine" in words(function({"mine": bare}))
+def test_draws_with_no_header_are_refused(files):
+    bare = container(xr.DataTree.from_dict({"posterior": xr.Dataset()}))
     with pytest.raises(InputError, match="not a u1pymc result"):
         plots.bayes_factors([bare, files["anarchy"]])
+
+
+def test_suitable_keeps_the_labels_of_a_dict(files):
+    name, figure = next(plots.suitable({"one": files["anarchy"], "two": files["hierarchy"]}, "one"))
+    assert name == "bayes_factors"
+    assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == ["one", "two"]
+
+
+def test_a_changed_pymc_model_may_constrain_epsilon(files):
+    result = u1pymc.load(files["anarchy_neutrino"])
+    config = json.loads(result.attrs["config"])
+    config["model"]["graph"] = "[cabibbo]"
+    result.attrs["config"] = json.dumps(config)
+    assert "not constrained" not in words(plots.epsilon(result))
+
+
+def test_a_new_observable_of_either_sign_gets_its_panel(files, monkeypatch):
+    monkeypatch.setitem(OBSERVABLES, "r", Observable("r", "J", low=-1, high=1))
+    axes = plots.prior_predictive(files["anarchy"]).axes[0]
+    assert axes.get_xlabel() == "$J$" and axes.get_xlim()[0] < 0 and axes.lines
 
 
 def test_the_users_settings_are_neither_used_nor_changed(files):

@@ -2,12 +2,10 @@ import math
 
 import numpy as np
 import pytest
-import xarray as xr
 from matplotlib.path import Path
 
 import u1pymc
 from u1pymc import plots
-from u1pymc.results.reading import container
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 N = 8000
@@ -32,10 +30,9 @@ def shapes(rng, n):
     }
 
 
-def drawn(draws):
-    posterior = xr.Dataset({k: (("chain", "draw"), v.reshape(16, -1)) for k, v in draws.items()})
+def drawn(files, draws):
     x, y = draws
-    result = container(xr.DataTree.from_dict({"posterior": posterior}))
+    result = files.holding({name: values.reshape(16, -1) for name, values in draws.items()})
     return plots.contours(result, x, [y]).axes[0]
 
 
@@ -63,11 +60,11 @@ def shares(axes, x, y):
 
 
 @pytest.mark.parametrize("kind", shapes(np.random.default_rng(0), 1))
-def test_regions_hold_what_they_say(kind):
+def test_regions_hold_what_they_say(files, kind):
     rng = np.random.default_rng(0)
     copies = rng.integers(N, size=N)
     draws = {name: values[copies] for name, values in shapes(rng, N)[kind].items()}
-    axes = drawn(draws)
+    axes = drawn(files, draws)
     assert shares(axes, *draws.values()) == pytest.approx([0.683, 0.954], abs=0.012)
     # The share of fresh draws scatters by 0.008.
     fresh = shapes(rng, 4 * N)[kind].values()
@@ -84,8 +81,8 @@ def test_regions_hold_what_they_say(kind):
 @pytest.mark.parametrize(
     ("kind", "count"), [("speck", 1), ("modes", 3), ("ring", 2), ("corner", 4)]
 )
-def test_regions_have_their_true_parts_and_no_specks(kind, count):
-    axes = drawn(shapes(np.random.default_rng(1), N)[kind])
+def test_regions_have_their_true_parts_and_no_specks(files, kind, count):
+    axes = drawn(files, shapes(np.random.default_rng(1), N)[kind])
     assert len(regions(axes)[1]) == count
     assert kind != "speck" or len(regions(axes)[0]) == 1
 

@@ -95,7 +95,7 @@ def above_partial_estimates(study: Study, name: str) -> Number:
 
 def mean(study: Study, name: str, quantity: str) -> Number:
     """Give a posterior mean, with its error from the scatter between chains."""
-    return _over_chains(_quantity(study, name, quantity), np.mean)
+    return _over_chains(_draws(study, name, quantity), np.mean)
 
 
 def mean_gap(study: Study, first: str, second: str, quantity: str) -> Number:
@@ -105,7 +105,7 @@ def mean_gap(study: Study, first: str, second: str, quantity: str) -> Number:
 
 def probability(study: Study, name: str, quantity: str, low: float, high: float) -> Number:
     """Give the posterior probability of a range, ends included."""
-    values = _quantity(study, name, quantity)
+    values = _draws(study, name, quantity)
     return _over_chains((low <= values) & (values <= high), np.mean)
 
 
@@ -152,8 +152,8 @@ def later_peaks(study: Study, name: str) -> str:
 
 def update(study: Study, observable: str, values: Sequence[float], upper: bool = False) -> Number:
     """Give the largest change that one of these measurements makes to log B of H′ against A′."""
-    pair = study.paths("Hprime", "Aprime")
-    curve = u1pymc.forecast_curve(pair[0], pair[1], observable, values, upper=upper)
+    model, reference = study.paths("Hprime", "Aprime")
+    curve = u1pymc.forecast_curve(model, reference, observable, values, upper=upper)
     row = curve.iloc[int(np.argmax(curve["log_update"].abs().to_numpy()))]
     return Number(row.log_update, row.log_update_error)
 
@@ -166,16 +166,12 @@ def _difference(first: Number, second: Number) -> Number:
     return Number(first.value - second.value, math.hypot(first.error, second.error))
 
 
-def _draws(study: Study, name: str, variable: str) -> NDArray:
-    return read_draws(study[name].path, [variable])[variable]
-
-
-def _quantity(study: Study, name: str, quantity: str) -> NDArray:
+def _draws(study: Study, name: str, quantity: str) -> NDArray:
     """Read a variable, or one charge such as `singlet 1`."""
     field, _, generation = quantity.partition(" ")
     if generation:
         return _draws(study, name, f"{field}_charges")[..., int(generation) - 1]
-    return _draws(study, name, quantity)
+    return read_draws(study[name].path, [quantity])[quantity]
 
 
 def _over_chains(draws: NDArray, statistic: Callable[[NDArray], float]) -> Number:

@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.collections import QuadMesh
 from matplotlib.colors import Normalize
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
@@ -29,7 +28,6 @@ def integer_ticks(axis: Axis, most: int = 6) -> None:
     axis.set_major_locator(MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
 
-def draw_cells(axes: Axes, x: NDArray, y: NDArray, values: NDArray, norm: Normalize) -> QuadMesh:
+def draw_cells(axes: Axes, x: NDArray, y: NDArray, values: NDArray, norm: Normalize) -> None:
     """Colour the cells between the edges `x` and `y` by `values[i_x, i_y]`, where finite."""
-    shown = np.ma.masked_invalid(values.T)
-    return axes.pcolormesh(x, y, shown, norm=norm, cmap=COLOUR_MAP, linewidth=0.2, edgecolor="face")
+    axes.pcolormesh(x, y, values.T, norm=norm, cmap=COLOUR_MAP, linewidth=0.2, edgecolor="face")

@@ -10,9 +10,9 @@ from u1pymc.plots.evidences import bayes_factors, contests, sensitivity
 from u1pymc.plots.expansion import epsilon
 from u1pymc.plots.predictions import posteriors
 from u1pymc.plots.priors import prior_predictive
-from u1pymc.plots.profiles import fixed_epsilon, has_fixed_epsilon
+from u1pymc.plots.profiles import fixed_epsilon
 from u1pymc.plots.regions import contours
-from u1pymc.plots.runs import Run, collect, headers
+from u1pymc.plots.runs import Run, collect
 from u1pymc.plots.style import Figure
 from u1pymc.text import slug
 from u1pymc.theory.catalogue import FIELDS
@@ -31,27 +31,26 @@ def suitable(results: Any, reference: str | None = None) -> Iterator[tuple[str, 
 
 
 def _figures(runs: Sequence[Run], reference: str | None) -> Iterator[tuple[str, Figure]]:
-    heads = headers(runs)
-    if tables := contests(heads, reference):
+    if tables := contests(runs, reference):
         yield "bayes_factors", bayes_factors(runs, reference)
         if len(tables) > len({table.data for table in tables}):
             yield "sensitivity", sensitivity(runs, reference)
-    if any(run.draws("epsilon") and not has_fixed_epsilon(run.header) for run in runs):
+    if any(run.draws("epsilon") and not run.has_fixed_epsilon for run in runs):
         yield "epsilon", epsilon(runs)
     by_data = defaultdict(list)
-    for run, header in zip(runs, heads, strict=True):
-        by_data[header.data_hash].append(run)
-        if run.draws(*(f"{field}_charges" for field in FIELDS)):
-            yield f"charges-{slug(header.model)}", charges(run)
+    for run in runs:
+        by_data[run.data_hash].append(run)
+        if run.draws(*(field.charges for field in FIELDS.values())):
+            yield f"charges-{slug(run.model)}", charges(run)
     for same in by_data.values():
-        suffix = f"-{slug(headers(same)[0].data)}" if len(by_data) > 1 else ""
+        suffix = f"-{slug(same[0].data)}" if len(by_data) > 1 else ""
         yield from ((name + suffix, figure) for name, figure in _of_one_data_set(same))
 
 
 def _of_one_data_set(runs: Sequence[Run]) -> Iterator[tuple[str, Figure]]:
-    fixed = [header for header in headers(runs) if has_fixed_epsilon(header)]
-    if len({header.settings["prior.epsilon"] for header in fixed}) > 1:
-        yield "fixed_epsilon", fixed_epsilon([run for run in runs if run.header in fixed])
+    fixed = [run for run in runs if run.has_fixed_epsilon]
+    if len({run.settings["prior.epsilon"] for run in fixed}) > 1:
+        yield "fixed_epsilon", fixed_epsilon(fixed)
     for start in range(0, len(runs), PER_FIGURE):
         page = runs[start : start + PER_FIGURE]
         masses = [part[0] for run in page for part in run.by_ordering("m_lightest")]

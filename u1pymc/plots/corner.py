@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from u1pymc.errors import InputError
 from u1pymc.plots.cells import COLOUR_MAP, charge_symbol, draw_cells, integer_edges, integer_ticks
-from u1pymc.plots.labels import axis_label
-from u1pymc.plots.runs import Run, circumstances, curves
+from u1pymc.plots.labels import axis_label, circumstances
+from u1pymc.plots.runs import Run, curves
 from u1pymc.plots.style import COLOURS, Figure, caption, new_figure, styled
 from u1pymc.theory.catalogue import FIELDS
 
@@ -58,21 +58,21 @@ def charges(result: Any) -> Figure:
                 _frame(axes.yaxis, y, column == 0)
             _frame(axes.xaxis, x, row == size - 1)
     _draw_key(figure.add_subplot(grid[0, -1]), norm, 0.3 if size == 2 else -0.1)
-    figure.suptitle(run.label, fontsize=12)
+    figure.suptitle(run.title, fontsize=12)
     marks = "The diagonal gives the probability of each bin. A blank cell has no draw"
-    caption(figure, [circumstances([run]), marks])
+    caption(figure, circumstances([run]), marks)
     return figure
 
 
 def _variables(run: Run) -> list[Variable]:
-    draws, variables = run.draws("epsilon", *(f"{field}_charges" for field in FIELDS)), []
-    for field in FIELDS:
-        for k, values in enumerate(draws.get(f"{field}_charges", np.empty((0, 0))).T[:2]):
+    variables = []
+    for name, field in FIELDS.items():
+        for k, values in enumerate(run.draws(field.charges).get(field.charges, np.empty(0)).T[:2]):
             edges = integer_edges(np.quantile(values, [TAIL, 1 - TAIL]))
-            variables.append(Variable(charge_symbol(field, k + 1), values, edges, True))
+            variables.append(Variable(charge_symbol(name, k + 1), values, edges, True))
     if not variables:
         raise InputError("This result has no posterior of free charges. Give one such as HG's.")
-    if np.ptp(values := draws["epsilon"]) > 0:
+    if np.ptp(values := run.draws("epsilon")["epsilon"]) > 0:
         edges = np.linspace(values.min(), values.max(), 31)
         variables.append(Variable(axis_label("epsilon"), values, edges, False))
     return variables

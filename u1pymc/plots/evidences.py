@@ -1,8 +1,8 @@
 """Bayes factors on the Jeffreys scale (Fig. 2 of the paper), and how they follow the settings."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from statistics import mode
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
@@ -11,9 +11,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from u1pymc.errors import InputError
-from u1pymc.plots.labels import model_label, setting_label
+from u1pymc.plots.labels import aside, circumstances, data_labels, doubt, model_label, setting_label
 from u1pymc.plots.rows import offsets, row_figure
-from u1pymc.plots.runs import Run, circumstances, collect, data_labels, headers
+from u1pymc.plots.runs import collect
 from u1pymc.plots.style import COLOURS, GREY, Figure, caption, legend, point, styled
 from u1pymc.results.comparison import JEFFREYS, Table, tabulate
 from u1pymc.results.labels import qualified, shared_settings
@@ -41,28 +41,29 @@ def bayes_factors(results: Any, reference: str | None = None) -> Figure:
     Each data set or setting that `compare` would give a table has a colour. The default
     `reference` is the best model of the largest table.
     """
-    factors, against, about = _factors(results, reference)
+    runs = collect(results)
+    factors, against = _factors(runs, reference)
     models, settings = _distinct(factors, "model"), _distinct(factors, "setting")
     figure, axes = row_figure(models, max(len(settings), 2))
-    places, looks = offsets(len(settings)), [_bar(k) for k in range(len(settings))]
     rivals = {factor.model for factor in factors if factor.note or not factor.is_reference}
     for factor in factors:
         k = settings.index(factor.setting)
-        y = models.index(factor.model) + places[k] * (factor.model in rivals)
+        y = models.index(factor.model) + offsets(len(settings))[k] * (factor.model in rivals)
         if math.isfinite(factor.value) and not factor.is_reference:
-            axes.barh(y, factor.value, 0.72 / max(len(settings), 1.3), zorder=2, **looks[k])
+            axes.barh(y, factor.value, 0.72 / max(len(settings), 1.3), zorder=2, **_bar(k))
             axes.errorbar(factor.value, y, xerr=factor.error, color="k", capsize=2, linewidth=0.8)
         _annotate(axes, factor, y)
     _frame(axes, factors, against)
-    caption(figure, [about, MARKS])
-    legend(figure, [(Patch(**look), name) for look, name in zip(looks, settings, strict=True)])
+    caption(figure, circumstances(runs), MARKS)
+    legend(figure, [Patch(label=name, **_bar(k)) for k, name in enumerate(settings)])
     return figure
 
 
 @styled
 def sensitivity(results: Any, reference: str | None = None) -> Figure:
     """Plot how log Bayes factors depend on the priors: a row for each setting of a sweep."""
-    factors, against, about = _factors(results, reference)
+    runs = collect(results)
+    factors, against = _factors(runs, reference)
     factors = [factor for factor in factors if not factor.is_reference]
     models, settings = _distinct(factors, "model"), _distinct(factors, "setting")
     figure, axes = row_figure(settings, len(models))
@@ -73,14 +74,14 @@ def sensitivity(results: Any, reference: str | None = None) -> Figure:
             axes.errorbar(factor.value, y, xerr=factor.error, capsize=2, linewidth=1, **point(k))
         _annotate(axes, factor, y)
     _frame(axes, factors, against)
-    caption(figure, [about, MARKS])
-    legend(figure, [(Line2D([], [], ls="", **point(k)), name) for k, name in enumerate(models)])
+    caption(figure, circumstances(runs), MARKS)
+    legend(figure, [Line2D([], [], ls="", label=name, **point(k)) for k, name in enumerate(models)])
     return figure
 
 
-def contests(heads: Sequence[Header], reference: str | None) -> list[Table]:
+def contests(runs: Sequence[Header], reference: str | None) -> list[Table]:
     """Give those tables of a comparison that hold a Bayes factor."""
-    tables = tabulate(heads, reference, by_data=True).tables
+    tables = tabulate(runs, reference, by_data=True).tables
     return [t for t in tables if len(t.rows) > 1 and math.isfinite(t.rows[0]["log_evidence"])]
 
 
@@ -102,60 +103,51 @@ def jeffreys_lines(axis: Axis) -> None:
         side.tick_params(length=0, labelsize=7.5, labelcolor=GREY, labelrotation=slant)
 
 
-def _factors(results: Any, reference: str | None) -> tuple[list[Factor], str, str]:
-    """Give the factors in the order of the results, the usual reference, and what they share."""
-    runs = collect(results)
-    heads = headers(runs)
-    tables = contests(heads, reference)
+def _factors(runs: Sequence[Header], reference: str | None) -> tuple[list[Factor], str]:
+    """Give the factors in the order of the runs, and the label of the usual reference."""
+    tables = contests(runs, reference)
     if not tables:
         raise InputError("A Bayes factor needs two models or more, on the same data and settings.")
     if reference is None:
-        tables = contests(heads, max(tables, key=lambda t: len(t.rows)).rows[0]["reference"])
-    mixed = len({header.settings.get("model.mechanism") for header in heads}) > 1
-    bases = [_row_label(t, _base(t), mixed) for t in tables]
-    against = Counter(bases).most_common(1)[0][0]
-    names = _setting_labels(tables, runs)
-    order = list(dict.fromkeys(header.model for header in heads))
+        tables = contests(runs, max(tables, key=lambda t: len(t.rows)).rows[0]["reference"])
+    swept = any("model.mechanism" in table.setting for table in tables)
+    mixed = not swept and len({run.settings.get("model.mechanism") for run in runs}) > 1
+    bases = [_row_label(table, table.rows[0]["reference"], mixed) for table in tables]
+    against, order = mode(bases), [run.model for run in runs]
     factors = [
         Factor(
-            _row_label(table, row, mixed),
-            name + ("" if base == against else f", against {base}"),
+            _row_label(table, row["name"], mixed),
+            setting + ("" if base == against else f", against {base}"),
             row["log_bayes_factor"],
             row["log_bayes_factor_error"],
-            "excluded"
-            if row["jeffreys"] == "excluded"
-            else "not converged" * (not row["converged"]),
+            doubt(table.runs[row["name"]]),
             row["name"] == row["reference"],
         )
-        for table, name, base in zip(tables, names, bases, strict=True)
+        for table, setting, base in zip(tables, _setting_labels(tables, runs), bases, strict=True)
         for row in sorted(table.rows, key=lambda row: order.index(row["model"]))
     ]
-    return factors, against, circumstances(runs)
+    return factors, against
 
 
-def _base(table: Table) -> Mapping[str, Any]:
-    return next(row for row in table.rows if row["name"] == row["reference"])
-
-
-def _row_label(table: Table, row: Mapping[str, Any], mixed: bool) -> str:
+def _row_label(table: Table, name: str, mixed: bool) -> str:
     """Label a row alike in every table: with its mechanism if the figure has `mixed` ones."""
-    run, own = table.runs[row["name"]], table.own[row["name"]]
-    label = table.labels[row["name"]].removesuffix(qualified("", own))
+    run, own = table.runs[name], table.own[name]
+    label = table.labels[name].removesuffix(qualified("", own))
     shown = {
         key: value
         for key, value in run.settings.items()
         if key in own or (mixed and key == "model.mechanism")
         if table.setting.get(key) != value
     }
-    return model_label(row["model"], label, shown)
+    return model_label(run.model, label, shown)
 
 
-def _setting_labels(tables: Sequence[Table], runs: Sequence[Run]) -> list[str]:
+def _setting_labels(tables: Sequence[Table], runs: Sequence[Header]) -> list[str]:
     """Leave out a choice of prior that most settings share, or that their other keys imply."""
     usual = {("prior.coefficients", "gaussian"), ("prior.charges", "geometric")}
     if any("prior.n_max" in table.setting for table in tables):
         usual.add(("prior.charges", "uniform"))
-    names, everywhere, labels = data_labels(runs), shared_settings(headers(runs)), []
+    names, everywhere, labels = data_labels(runs), shared_settings(runs), []
     for table in tables:
         heads = list(table.runs.values())
         told = {*everywhere, *table.setting}
@@ -183,7 +175,7 @@ def _annotate(axes: Axes, factor: Factor, y: float) -> None:
     look["bbox"] = {"facecolor": "0.95" if round(y) % 2 else "white", "linewidth": 0, "pad": 0.6}
     side = 1 if factor.value > -0.005 or not math.isfinite(factor.value) else -1
     if math.isfinite(factor.value) and not factor.is_reference:
-        words = f"${factor.value:z.2f}$" + (f" ({factor.note})" if factor.note and side > 0 else "")
+        words = f"${factor.value:z.2f}$" + (aside(factor.note) if side > 0 else "")
         end = factor.value + side * factor.error
         axes.annotate(words, (end, y), (5 * side, 0), ha="left" if side > 0 else "right", **look)
         if side > 0:

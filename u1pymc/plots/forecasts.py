@@ -5,16 +5,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from u1pymc.forecasts.forecasting import Pair, forecast_curve
 from u1pymc.forecasts.measurement import kind_of, unit_size
 from u1pymc.plots.evidences import jeffreys_lines
-from u1pymc.plots.labels import axis_label
+from u1pymc.plots.labels import axis_label, circumstances
 from u1pymc.plots.predictions import phase_ticks
-from u1pymc.plots.runs import Run, circumstances, curves
+from u1pymc.plots.runs import Run, curves
 from u1pymc.plots.style import COLOURS, COLUMN, Figure, caption, legend, new_figure, styled
 from u1pymc.results.reading import Source
 
@@ -41,29 +40,29 @@ def forecast(
     today, size = Pair(model, reference, observable).current, unit_size(observable, unit)
     runs, kind = curves([model, reference]), kind_of(observable)
     if values is None:
-        ends = [] if mark is None else [mark * size]
-        values = _values(runs, observable, (sigma or 0) * size, upper, ends) / size
+        marks = [] if mark is None else [mark * size]
+        values = _values(runs, observable, (sigma or 0) * size, upper, marks) / size
         unit = unit or kind.unit
     curve = forecast_curve(model, reference, observable, sorted(values), sigma, upper, cl, unit)
     unit = unit or kind.unit
     figure = new_figure(COLUMN + 0.6, 3.2)
     axes = figure.add_subplot()
-    entries = _draw(axes, curve, _kind(unit, sigma, upper, cl))
-    entries.append((axes.axhline(today, color=COLOURS[1], linestyle=":"), "today"))
+    _draw(axes, curve, _kind(unit, sigma, upper, cl))
+    axes.axhline(today, color=COLOURS[1], linestyle=":", label="today")
     if mark is not None:
         axes.axvline(mark % (math.tau / size) if kind.periodic else mark, c="k", lw=0.7)
     low, high = axes.get_ylim()
     axes.set_ylim(min(low, -0.3, today - 1), max(high, 0.3, today + 1))
     label = axis_label(observable).replace(f"[{kind.unit}]", f"[{unit}]")
     axes.set_xlabel(("upper limit on " if upper else "measured ") + label)
-    gap = "\n" if len(runs[0].label + runs[-1].label) > 40 else " "
-    axes.set_ylabel(rf"$\log\,\mathcal{{B}}$ of {runs[0].label}{gap}against {runs[-1].label}")
+    gap = "\n" if len(runs[0].title + runs[-1].title) > 40 else " "
+    axes.set_ylabel(rf"$\log\,\mathcal{{B}}$ of {runs[0].title}{gap}against {runs[-1].title}")
     axes.margins(x=0)
     if unit == "rad":
         phase_ticks(axes)
     jeffreys_lines(axes.yaxis)
-    legend(figure, entries)
-    caption(figure, [circumstances(runs)])
+    legend(figure, axes.get_legend_handles_labels()[0])
+    caption(figure, circumstances(runs))
     return figure
 
 
@@ -86,23 +85,19 @@ def _kind(unit: str, sigma: float | None, upper: bool, cl: float | None) -> str:
     return f"error of {sigma:g} {unit}".strip() if sigma else "exact measurement"
 
 
-def _draw(axes: Axes, curve: Any, kind: str) -> list[tuple[Artist, str]]:
+def _draw(axes: Axes, curve: Any, kind: str) -> None:
     x, log_b, error = curve.index, curve["log_bayes_factor"], curve["log_bayes_factor_error"]
     known = log_b.where(np.isfinite(log_b))
-    axes.fill_between(x, known - error, known + error, color=COLOURS[0], alpha=0.25, linewidth=0)
+    low, high = known - error, known + error
+    axes.fill_between(x, low, high, color=COLOURS[0], alpha=0.25, linewidth=0)
     alone = known.notna() & known.shift(1).isna() & known.shift(-1).isna()
-    axes.vlines(
-        x[alone], (known - error)[alone], (known + error)[alone], COLOURS[0], alpha=0.25, lw=3
-    )
-    (drawn,) = axes.plot(x, known, color=COLOURS[0], marker=".", markersize=2.5)
-    entries: list[tuple[Artist, str]] = [(drawn, kind)]
+    axes.vlines(x[alone], low[alone], high[alone], COLOURS[0], alpha=0.25, lw=3)
+    axes.plot(x, known, color=COLOURS[0], marker=".", markersize=2.5, label=kind)
     look: dict[str, Any] = {"color": COLOURS[0], "linestyle": "", "markersize": 4, "mfc": "white"}
     for side, marker, edge, sign in (("lower", "^", 0.98, 1), ("upper", "v", 0.02, -1)):
         if (bound := log_b.isna() & np.isfinite(curve[side])).any():
-            (drawn,) = axes.plot(x[bound], curve[side][bound], marker=marker, **look)
-            entries.append((drawn, f"{side} bound"))
+            axes.plot(x[bound], curve[side][bound], marker=marker, label=f"{side} bound", **look)
         if (certain := log_b == sign * math.inf).any():
-            at_edge: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "marker": marker}
-            (drawn,) = axes.plot(x[certain], [edge] * certain.sum(), **{**look, **at_edge})
-            entries.append((drawn, rf"${sign * '+' or '-'}\infty$"))
-    return entries
+            at_edge = {"transform": axes.get_xaxis_transform(), "marker": marker, **look}
+            label = r"$+\infty$" if sign > 0 else r"$-\infty$"
+            axes.plot(x[certain], [edge] * certain.sum(), label=label, **at_edge)

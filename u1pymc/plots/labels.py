@@ -1,10 +1,13 @@
 """Models, settings and observables as matplotlib writes them."""
 
 import math
+from collections.abc import Sequence
 
+from u1pymc.forecasts.measurement import kind_of
 from u1pymc.plots.style import text
 from u1pymc.results.identity import Value
-from u1pymc.results.labels import Setting, data_label
+from u1pymc.results.labels import Setting, data_label, own_settings, shared_settings
+from u1pymc.results.reading import Header
 from u1pymc.theory.catalogue import EPSILON, OBSERVABLES
 
 SHIPPED = {
@@ -32,12 +35,52 @@ NOUNS = ("prior.charges", "prior.coefficients", "ordering")
 def model_label(model: str, label: str, setting: Setting | None = None) -> str:
     """Write a model's label, and after it any settings."""
     name = SHIPPED.get((model, label)) or text(label, 30)
-    return f"{name} ({setting_label(setting)})" if setting else name
+    return name + aside(setting_label(setting) if setting else "")
+
+
+def run_labels(runs: Sequence[Header]) -> list[str]:
+    """Label each run with what was changed, and with how it differs from its namesakes."""
+    labels = []
+    for run in runs:
+        kin = [r for r in runs if (r.label, r.data_hash) == (run.label, run.data_hash)]
+        own, *others = ({"model": r.model, **r.settings} for r in (run, *kin))
+        differing = {k: v for k, v in own.items() if any(s.get(k, v) != v for s in others)}
+        labels.append(model_label(run.model, run.label, own_settings(run, runs, differing)))
+    return labels
+
+
+def doubt(run: Header) -> str:
+    """Say what a reader must know about a run."""
+    return "excluded" if run.excluded else "not converged" if run.unconverged else ""
+
+
+def aside(words: str) -> str:
+    """Put any words in brackets, to follow a label."""
+    return words and f" ({words})"
 
 
 def data_words(name: str, changes: Setting, width: int = 60) -> str:
     """Write a data set's name, with all that was changed in it."""
     return text(data_label(DATA.get(name, name), changes), width)
+
+
+def data_labels(runs: Sequence[Header], width: int = 60) -> dict[str, str]:
+    """Name each data set, under its hash."""
+    first = {run.data_hash: run for run in reversed(runs)}
+    names = {key: data_words(run.data, run.changes, width) for key, run in first.items()}
+    labels = {}
+    for key, run in first.items():
+        kin = [other.description for k, other in first.items() if names[k] == names[key]]
+        own = {k: v for k, v in run.description.items() if any(d.get(k) != v for d in kin)}
+        labels[key] = names[key] + f", {setting_label(own)}" * bool(own)
+    return labels
+
+
+def circumstances(runs: Sequence[Header]) -> str:
+    """Say what the runs share, and their labels therefore leave out: data, ordering and priors."""
+    data, *others = data_labels(runs, 200).values()
+    words = circumstance("" if others else data, shared_settings(runs))
+    return words and f"Run with {words}"
 
 
 def circumstance(data: str, setting: Setting) -> str:
@@ -57,7 +100,7 @@ def setting_label(setting: Setting) -> str:
 
 def axis_label(name: str) -> str:
     """Write a variable's symbol and unit."""
-    unit = OBSERVABLES[name].unit if name in OBSERVABLES else ""
+    unit = kind_of(name).unit
     return symbol(name) + (f" [{unit}]" if unit else "")
 
 

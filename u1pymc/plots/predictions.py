@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
 from u1pymc.errors import InputError
+from u1pymc.forecasts.measurement import kind_of
 from u1pymc.plots import densities
-from u1pymc.plots.labels import axis_label, symbol
-from u1pymc.plots.runs import Run, circumstances, curves
-from u1pymc.plots.style import Figure, caption, legend, line, panels, styled
+from u1pymc.plots.labels import axis_label, circumstances, symbol
+from u1pymc.plots.runs import Run, curves
+from u1pymc.plots.style import Figure, caption, legend, line, line_keys, panels, styled
 from u1pymc.results.modes import interval
-from u1pymc.results.scale import SCALE_ERROR
+from u1pymc.results.scale import MASSES, SCALE_ERROR
 from u1pymc.theory.catalogue import OBSERVABLES
 
-MASSES = ("m_ee", "m_beta", "sum_m")
+PROBES = ("m_ee", "m_beta", "sum_m")
 
 
 @styled
@@ -28,21 +28,19 @@ def posteriors(results: Any, variables: Sequence[str] | None = None) -> Figure:
     A variable that a model fixes, such as m_ee of Dirac neutrinos, is a vertical line.
     """
     runs = curves(results)
-    names = held_variables(runs, variables or ("delta_cp", "m_lightest", *MASSES), bool(variables))
+    names = held_variables(runs, variables or ("delta_cp", "m_lightest", *PROBES), bool(variables))
     sharp = sharp_masses(runs, names)
-    figure, grid = panels(len(names), 2.1 if len(names) > 3 else 2.5)
+    figure, grid = panels(len(names), 2.1 if len(names) > 3 else 2.5, "posterior density")
     for axes, name in zip(grid, names, strict=True):
-        parts = [[part[0] for part in run.shown([name], sharp)] for run in runs]
+        parts = [[part[0] for part in run.by_ordering(name, sharp=sharp)] for run in runs]
         for k, own in enumerate(parts):
             _draw_density(axes, name, own, line(k))
         _frame(axes, name, [np.concatenate(own) for own in parts if own])
         axes.set_xlabel(variable_label(name, runs))
-        if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
-            axes.set_ylabel("posterior density")
-    legend(figure, [(Line2D([], [], **line(k)), run.label) for k, run in enumerate(runs)])
+    legend(figure, line_keys(run.title for run in runs))
     fixed = any(np.size(curve.get_xdata()) == 2 for axes in grid for curve in axes.lines)
-    remarks = ["A vertical line is a value that the model fixes"] * fixed
-    caption(figure, [circumstances(runs), scale_remark(sharp), *remarks])
+    marks = "A vertical line is a value that the model fixes"
+    caption(figure, circumstances(runs), scale_remark(sharp), marks * fixed)
     return figure
 
 
@@ -58,7 +56,7 @@ def sharp_masses(runs: Sequence[Run], names: Sequence[str]) -> list[str]:
     return [
         name
         for name in dict.fromkeys(names)
-        if unit_of(name) == "eV"
+        if name in MASSES
         if any(
             high - low < 8 * SCALE_ERROR * median
             for run in runs
@@ -87,11 +85,6 @@ def held_variables(runs: Sequence[Run], names: Sequence[str], required: bool) ->
     return [name for name in names if name in held]
 
 
-def unit_of(name: str) -> str:
-    """Give a variable's unit, if it has one."""
-    return OBSERVABLES[name].unit if name in OBSERVABLES else ""
-
-
 def variable_label(name: str, runs: Sequence[Run]) -> str:
     """Call the lightest mass m1 or m3, where it is that in every draw."""
     if name == "m_lightest":
@@ -106,11 +99,11 @@ def _draw_density(axes: Axes, name: str, parts: Sequence[NDArray], look: dict[st
     varying = [part for part in parts if np.ptp(part) > 0]
     if parts and not varying:
         axes.axvline(parts[0][0], **look)
-    elif varying and unit_of(name) == "rad":
+    elif varying and kind_of(name).periodic:
         axes.plot(*densities.smooth(np.concatenate(parts), 0, math.tau, periodic=True), **look)
     elif varying:
         each = [
-            densities.skewed(x) if unit_of(name) == "eV" else densities.smooth(x, x.min(), x.max())
+            densities.skewed(x) if name in MASSES else densities.smooth(x, x.min(), x.max())
             for x in varying
         ]
         points, density = densities.mixture(each, [len(x) for x in varying])
@@ -120,11 +113,11 @@ def _draw_density(axes: Axes, name: str, parts: Sequence[NDArray], look: dict[st
 
 def _frame(axes: Axes, name: str, draws: Sequence[NDArray]) -> None:
     axes.set_ylim(0, 1.12 * max(axes.dataLim.y1, 1e-300) if np.isfinite(axes.dataLim.y1) else 1)
-    if unit_of(name) == "rad":
+    if kind_of(name).periodic:
         phase_ticks(axes)
         return
     low = min(x.min() for x in draws)
-    high = max(np.quantile(x, 0.98 if unit_of(name) == "eV" else 1) for x in draws)
+    high = max(np.quantile(x, 0.98 if name in MASSES else 1) for x in draws)
     margin = 0.04 * (high - low) or 0.01
     axes.set_xlim(low - margin, high + margin)
     axes.locator_params(nbins=5)

@@ -6,20 +6,19 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import FixedLocator, LogLocator, NullLocator
+from matplotlib.ticker import LogLocator
 from numpy.typing import NDArray
 
 from u1pymc.errors import InputError
 from u1pymc.plots import densities
-from u1pymc.plots.labels import axis_label
+from u1pymc.plots.labels import axis_label, circumstances
 from u1pymc.plots.predictions import phase_ticks
-from u1pymc.plots.runs import Run, circumstances, curves
-from u1pymc.plots.style import Figure, caption, legend, line, panels, styled
-from u1pymc.theory.catalogue import OBSERVABLES
+from u1pymc.plots.runs import Run, curves
+from u1pymc.plots.style import Figure, caption, legend, line, line_keys, panels, styled
+from u1pymc.theory.catalogue import MIXINGS, OBSERVABLES
 
-RATIOS = ("mtau_over_me", "mmu_over_me")
+CENTRAL = (0.16, 0.5, 0.84)
 BAND: dict[str, Any] = {"facecolor": "0.8", "edgecolor": "0.55", "linewidth": 0.8}
 
 
@@ -29,23 +28,25 @@ def prior_predictive(results: Any) -> Figure:
 
     Densities are per unit length of the axis as drawn. They count only draws with the run's mass
     ordering and are not renormalised, so a higher curve at the band means a higher evidence. A last
-    panel shows the two mass ratios together, since one ε has to give both.
+    panel shows a sector's two mass ratios together, since one ε has to give both.
     """
     runs = curves(results)
     names = [name for name in OBSERVABLES if any(name in run.measured for run in runs)]
     if not names:
         raise InputError("These results hold no measurement. Give files that a run has written.")
-    joint = set(RATIOS) <= set(names)
-    figure, grid = panels(len(names) + joint, 1.9 if len(names) > 3 else 2.5)
+    sectors = [sector for mixing in MIXINGS for sector in (mixing.first, mixing.second)]
+    ratios = [[name for name in names if OBSERVABLES[name].is_ratio_in(s)] for s in sectors]
+    pairs = [pair for pair in ratios if len(pair) == 2]
+    figure, grid = panels(len(names) + len(pairs), 1.9 if len(names) > 3 else 2.5, "prior density")
     for axes, name in zip(grid, names, strict=False):
         _draw_one(axes, name, runs)
-    if joint:
-        _draw_ratios(grid[-1], runs)
-    entries = [(Line2D([], [], **line(k)), run.label) for k, run in enumerate(runs)]
-    band = Patch(**BAND), r"data: $\Delta\chi^2<1$ about the best fit"
-    legend(figure, [*entries, band])
-    marks = "Last panel: the prior's median and central 68%, with a star at the data"
-    caption(figure, [circumstances(runs), marks * joint])
+    for axes, (lighter, heavier) in zip(grid[len(names) :], pairs, strict=True):
+        _draw_ratios(axes, heavier, lighter, runs)
+    band = Patch(label=r"data: $\Delta\chi^2<1$ about the best fit", **BAND)
+    legend(figure, [*line_keys(run.title for run in runs), band])
+    last = "Last panels" if len(pairs) > 1 else "Last panel"
+    marks = f"{last}: the prior's median and central 68%, with a star at the data"
+    caption(figure, circumstances(runs), marks if pairs else "")
     return figure
 
 
@@ -59,7 +60,7 @@ def _prior(run: Run, *names: str) -> tuple[NDArray, int]:
     if not all(name in found for name in names):
         return np.empty((len(names), 0)), 0
     values, ordering = np.stack([found[name] for name in names]), run.config["ordering"]
-    kept = (found["inverted"] == (ordering == "inverted")) | (ordering == "both")
+    kept = (found.get("inverted", False) == (ordering == "inverted")) | (ordering == "both")
     return values[:, kept & np.isfinite(values).all(axis=0)], values.shape[1]
 
 
@@ -68,6 +69,9 @@ def _window(name: str, bands: NDArray) -> tuple[str, float, float]:
     kind = OBSERVABLES[name]
     if kind.periodic:
         return "linear", 0, math.tau
+    if kind.low < 0:
+        reach = 30 * np.ptp(bands)
+        return "linear", max(bands.min() - reach, kind.low), min(bands.max() + reach, kind.high)
     if kind.high == 1:
         return "logit", 1e-4, 0.999
     sizes = np.where(bands[:, 1] > 0, bands[:, 1], bands[:, 2])
@@ -99,40 +103,30 @@ def _draw_one(axes: Axes, name: str, runs: Sequence[Run]) -> None:
                 axes.axvspan(max(lower + turn, low), min(upper + turn, high), zorder=0, **BAND)
     axes.set_ylim(bottom=0)
     axes.locator_params("y", nbins=4)
-    if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
-        axes.set_ylabel("prior density")
-    _ticks(axes, scale)
-
-
-def _ticks(axes: Axes, scale: str) -> None:
-    if scale == "linear":
+    if periodic:
         phase_ticks(axes)
     elif scale == "logit":
-        axes.xaxis.set_major_locator(FixedLocator([0.01, 0.5, 0.99]))
+        axes.set_xticks([0.01, 0.5, 0.99])
         axes.xaxis.set_major_formatter("{x:g}")
-    else:
+    elif scale == "log":
         axes.xaxis.set_major_locator(LogLocator(numticks=4))
-    axes.xaxis.set_minor_locator(NullLocator())
+    axes.minorticks_off()
 
 
-def _draw_ratios(axes: Axes, runs: Sequence[Run]) -> None:
-    x, y = (_bands(name, runs) for name in RATIOS)
-    axes.set(xscale="log", yscale="log", xlabel=axis_label(RATIOS[0]), ylabel=axis_label(RATIOS[1]))
-    (_, *across), (_, *up) = _window(RATIOS[0], x), _window(RATIOS[1], y)
+def _draw_ratios(axes: Axes, x: str, y: str, runs: Sequence[Run]) -> None:
+    x_bands, y_bands = _bands(x, runs), _bands(y, runs)
+    (_, *across), (_, bottom, _) = _window(x, x_bands), _window(y, y_bands)
+    axes.set(xscale="log", yscale="log", xlabel=axis_label(x), ylabel=axis_label(y))
     edges = np.geomspace(across[0], across[1], 10)
     for k, run in enumerate(runs):
-        (tau, mu), _ = _prior(run, *RATIOS)
-        slices = [np.digitize(tau, edges) == cell for cell in range(1, len(edges))]
-        rows = [
-            [np.median(tau[s]), *np.quantile(mu[s], [0.16, 0.5, 0.84])]
-            for s in slices
-            if s.sum() >= 10
-        ]
+        (xs, ys), _ = _prior(run, x, y)
+        slices = [np.digitize(xs, edges) == cell for cell in range(1, len(edges))]
+        rows = [[np.median(xs[s]), *np.quantile(ys[s], CENTRAL)] for s in slices if s.sum() >= 10]
         if rows:
             place, lower, median, upper = np.transpose(rows)
             axes.plot(place, median, **line(k))
             axes.fill_between(place, lower, upper, color=line(k)["color"], alpha=0.12, linewidth=0)
-    axes.plot(x[0, 1], y[0, 1], "*", color="white", markeredgecolor="black", markersize=9)
-    axes.set(xlim=across, ylim=(up[0], 30 * y[0, 1]))
-    _ticks(axes, "log")
-    axes.yaxis.set_minor_locator(NullLocator())
+    axes.plot(x_bands[0, 1], y_bands[0, 1], "*", color="white", mec="black", markersize=9)
+    axes.set(xlim=across, ylim=(bottom, 30 * y_bands[0, 1]))
+    axes.xaxis.set_major_locator(LogLocator(numticks=4))
+    axes.minorticks_off()

@@ -6,34 +6,34 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from numpy.typing import NDArray
 
 from u1pymc.errors import InputError
+from u1pymc.forecasts.measurement import kind_of
 from u1pymc.plots.credible import SIGMAS, region
 from u1pymc.plots.densities import FEWEST
-from u1pymc.plots.labels import symbol
+from u1pymc.plots.labels import circumstances, symbol
 from u1pymc.plots.predictions import (
-    MASSES,
+    PROBES,
     held_variables,
     phase_ticks,
     scale_remark,
     sharp_masses,
-    unit_of,
     variable_label,
 )
-from u1pymc.plots.runs import Run, circumstances, curves
-from u1pymc.plots.style import GREY, Figure, caption, legend, line, panels, styled
+from u1pymc.plots.runs import Run, curves
+from u1pymc.plots.style import GREY, Figure, caption, legend, line, line_keys, panels, styled
 from u1pymc.plots.surfaces import surface
+from u1pymc.results.scale import MASSES
 
 LOOKS = ((0.35, 1.3), (0.15, 0.6))
 """The opacity and the width of the outline, for each of `SIGMAS`."""
 
 
 @styled
-def contours(results: Any, x: str = "m_lightest", y: Sequence[str] = MASSES) -> Figure:
+def contours(results: Any, x: str = "m_lightest", y: Sequence[str] = PROBES) -> Figure:
     """Plot the 1σ and 2σ regions of `x` against each of `y`.
 
     They are the densest that hold 68.3% and 95.4% of the draws, on the axes as drawn: masses are
@@ -50,28 +50,28 @@ def contours(results: Any, x: str = "m_lightest", y: Sequence[str] = MASSES) -> 
     remarks = [scale_remark(sharp)]
     for axes, (name, each) in zip(grid, pairs.items(), strict=True):
         axes.set(xscale=_scale(x), yscale=_scale(name))
-        periodic = unit_of(x) == "rad", unit_of(name) == "rad"
+        periodic = kind_of(x).periodic, kind_of(name).periodic
         drawn = [_draw_regions(axes, own, periodic, line(k)) for k, own in enumerate(each) if own]
         _fit(axes, np.concatenate(drawn), periodic)
         axes.set(xlabel=variable_label(x, runs), ylabel=variable_label(name, runs))
         remarks += _omissions(runs, each, x, name)
-    keys = [
-        (Patch(facecolor=(GREY, alpha), edgecolor=GREY, lw=width), f"{share:.1%} of the posterior")
-        for share, (alpha, width) in zip(SIGMAS, LOOKS, strict=True)
-    ]
-    legend(figure, [*((Line2D([], [], **line(k)), r.label) for k, r in enumerate(runs)), *keys])
-    caption(figure, [circumstances(runs), *remarks])
+    keys = line_keys(run.title for run in runs)
+    for share, (alpha, width) in zip(SIGMAS, LOOKS, strict=True):
+        label = f"{share:.1%} of the posterior"
+        keys.append(Patch(facecolor=(GREY, alpha), edgecolor=GREY, linewidth=width, label=label))
+    legend(figure, keys)
+    caption(figure, circumstances(runs), *remarks)
     return figure
 
 
 def _scale(name: str) -> str:
-    return "log" if unit_of(name) == "eV" else "linear"
+    return "log" if name in MASSES else "linear"
 
 
 def _pairs(run: Run, x: str, y: str, sharp: Sequence[str]) -> list[NDArray]:
     """Give the draws that the axes can show. Two masses lie on a band for each ordering."""
-    logarithmic = [_scale(x) == "log", _scale(y) == "log"]
-    parts = [part[:, (part[logarithmic] > 0).all(axis=0)] for part in run.shown([x, y], sharp)]
+    logarithmic, parts = [x in MASSES, y in MASSES], run.by_ordering(x, y, sharp=sharp)
+    parts = [part[:, (part[logarithmic] > 0).all(axis=0)] for part in parts]
     if parts and not all(logarithmic):
         parts = [np.hstack(parts)]
     return [part for part in parts if min(len(np.unique(v)) for v in part) >= FEWEST]
@@ -82,7 +82,7 @@ def _omissions(runs: Sequence[Run], each: Sequence[list[NDArray]], x: str, y: st
     for run, parts in zip(runs, each, strict=True):
         total = run.draws(x).get(x, np.empty(0)).size
         if total and (lost := 1 - sum(part.shape[1] for part in parts) / total) >= 0.01:
-            where = f"{run.label} is left out of the panel of {symbol(y)}"
+            where = f"{run.title} is left out of the panel of {symbol(y)}"
             remarks.append(f"{lost:.0%} of {where}: zero, fixed, or too few draws")
     return remarks
 
@@ -111,21 +111,19 @@ def _draw_regions(
 
 
 def _fit(axes: Axes, points: NDArray, periodic: tuple[bool, bool]) -> None:
-    for limits, axis, values, wraps in zip(
-        ("xlim", "ylim"), (axes.xaxis, axes.yaxis), points.T, periodic, strict=True
-    ):
+    axes.dataLim.update_from_data_xy(points, ignore=True)
+    axes.use_sticky_edges = False
+    axes.margins(0.07)
+    for which, axis, wraps in zip("xy", (axes.xaxis, axes.yaxis), periodic, strict=True):
         if wraps:
-            phase_ticks(axes, limits[0])
-            continue
-        ends = axis.get_transform().transform(np.array([values.min(), values.max()]))
-        wider = ends + 0.07 * np.ptp(ends) * np.array([-1, 1])
-        axes.set(**{limits: axis.get_transform().inverted().transform(wider)})
-        if axis.get_scale() == "log":
-            _log_ticks(axis, np.ptp(wider))
+            phase_ticks(axes, which)
+        elif axis.get_scale() == "log":
+            _log_ticks(axis)
 
 
-def _log_ticks(axis: Axis, decades: float) -> None:
+def _log_ticks(axis: Axis) -> None:
     """Label a few round values: over a short range matplotlib's own labels overlap."""
+    decades = np.ptp(np.log10(axis.get_view_interval()))
     axis.set_minor_formatter(NullFormatter())
     if decades < 2:
         steps = (1, 3) if decades > 1.3 else (1, 2, 5) if decades > 0.7 else (1, 1.5, 2.5, 4, 6)

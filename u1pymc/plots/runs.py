@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,9 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.errors import InputError
-from u1pymc.plots.labels import circumstance, data_words, model_label, setting_label
+from u1pymc.plots.labels import aside, data_labels, doubt, run_labels
 from u1pymc.results.gathering import gather
-from u1pymc.results.labels import own_settings, shared_settings
 from u1pymc.results.reading import (
     Header,
     Source,
@@ -31,54 +31,45 @@ MOST_RUNS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
-    """One result."""
+class Run(Header):
+    """A result's header, with the way to its draws."""
 
     source: Source
-    header: Header
-    label: str
+    title: str = ""
     """Ready for matplotlib. It tells the run from the others on the same data."""
 
     @cached_property
     def config(self) -> dict[str, Any]:
-        """The resolved config."""
+        """The resolved config. That of a plain PyMC model has no priors and no data."""
         return json.loads(read_attrs(self.source)["config"])
 
     @property
-    def data_hash(self) -> str:
-        """What runs on the same data share."""
-        return self.header.data_hash
-
-    @property
-    def caveat(self) -> str:
-        """What a reader must know about the run, to append to its label."""
-        if self.header.excluded:
-            return " (excluded)"
-        return " (not converged)" if self.header.unconverged else ""
-
-    def draws(self, *names: str, group: str = "posterior") -> dict[str, NDArray]:
-        """Give those of the variables that the run holds, with the chains joined."""
-        found = read_draws(self.source, names, group)
-        return {name: values.reshape(-1, *values.shape[2:]) for name, values in found.items()}
-
-    def by_ordering(self, *names: str) -> list[NDArray]:
-        """Give posterior draws of shape (name, draw) for each ordering that has any."""
-        found = self.draws(*names, "inverted")
-        if not all(name in found for name in names):
-            return []
-        values = np.stack([found[name] for name in names])
-        inverted = found.get("inverted", np.zeros(values.shape[1]))
-        return [values[:, inverted == side] for side in np.unique(inverted)]
+    def has_fixed_epsilon(self) -> bool:
+        """Whether the run sets `prior.epsilon`."""
+        return self.settings.get("prior.epsilon", "null") != "null"
 
     @cached_property
     def has_exact_scale(self) -> bool:
         """Whether the stored masses lack the error of their unit."""
         return not self.draws("mass_scale_pull")
 
-    def shown(self, names: Sequence[str], sharp: Sequence[str]) -> list[NDArray]:
-        """Give `by_ordering`, with the error of the mass scale added to the `sharp` masses."""
-        parts = self.by_ordering(*names)
-        for part in parts if self.has_exact_scale else ():
+    def draws(self, *names: str, group: str = "posterior") -> dict[str, NDArray]:
+        """Give those of the variables that the run holds, with the chains joined."""
+        found = read_draws(self.source, names, group)
+        return {name: values.reshape(-1, *values.shape[2:]) for name, values in found.items()}
+
+    def by_ordering(self, *names: str, sharp: Sequence[str] = ()) -> list[NDArray]:
+        """Give posterior draws of shape (name, draw) for each ordering that has any.
+
+        The `sharp` masses get the error of the mass scale, if they lack it.
+        """
+        found = self.draws(*names, "inverted")
+        if not all(name in found for name in names):
+            return []
+        values = np.stack([found[name] for name in names])
+        inverted = found.get("inverted", np.zeros(values.shape[1]))
+        parts = [values[:, inverted == side] for side in np.unique(inverted)]
+        for part in parts if sharp and self.has_exact_scale else ():
             part[np.isin(names, sharp)] = widened(part[np.isin(names, sharp)])
         return parts
 
@@ -98,13 +89,18 @@ def collect(results: Any) -> list[Run]:
     if is_path(results) or hasattr(results, "attrs") or isinstance(results, Run):
         results = [results]
     if isinstance(results, Mapping):
-        runs = [_run(source, str(name)) for name, source in results.items()]
+        runs = [_named(_run(source), str(name)) for name, source in results.items()]
     else:
         found = [_run(source) for item in results for source in _sources(item)]
-        runs = list({r.header.run_hash: r for r in found}.values())
+        runs = list({(run.model, run.run_hash): run for run in found}.values())
     if not 0 < len(runs) <= MOST_RUNS:
         raise InputError(f"A figure takes 1 to {MOST_RUNS} results, and was given {len(runs)}.")
-    return _told_apart(runs)
+    seen: Counter[tuple[str, str]] = Counter()
+    for k, (run, label) in enumerate(zip(runs, run_labels(runs), strict=True)):
+        seen[label, run.data_hash] += 1
+        number = seen[label, run.data_hash]
+        runs[k] = replace(run, title=f"{label} {number}" if number > 1 else label)
+    return runs
 
 
 def curves(results: Any) -> list[Run]:
@@ -113,69 +109,22 @@ def curves(results: Any) -> list[Run]:
     if len(runs) > MOST_CURVES:
         raise InputError(f"{len(runs)} curves cannot be told apart. Give at most {MOST_CURVES}.")
     names = data_labels(runs)
-    told = [f", {names[run.data_hash]}" * (len(names) > 1) for run in runs]
-    return [replace(r, label=r.label + data + r.caveat) for r, data in zip(runs, told, strict=True)]
-
-
-def circumstances(runs: Sequence[Run]) -> str:
-    """Say what the runs share, and their labels therefore leave out: data, ordering and priors."""
-    data, *others = data_labels(runs, 200).values()
-    words = circumstance("" if others else data, shared_settings(headers(runs)))
-    return words and f"Run with {words}"
-
-
-def headers(runs: Sequence[Run]) -> list[Header]:
-    """Give the runs' headers."""
-    return [run.header for run in runs]
-
-
-def data_labels(runs: Sequence[Run], width: int = 60) -> dict[str, str]:
-    """Name each data set, under its hash."""
-    first = {run.data_hash: run.header for run in reversed(runs)}
-    names = {key: data_words(h.data, h.changes, width) for key, h in first.items()}
-    labels = {}
-    for key, header in first.items():
-        kin = [other.description for k, other in first.items() if names[k] == names[key]]
-        own = {k: v for k, v in header.description.items() if any(d.get(k) != v for d in kin)}
-        labels[key] = names[key] + f", {setting_label(own)}" * bool(own)
-    return labels
+    data = {key: f", {name}" if len(names) > 1 else "" for key, name in names.items()}
+    return [replace(run, title=run.title + data[run.data_hash] + aside(doubt(run))) for run in runs]
 
 
 def _ends(best: NDArray, errors: Mapping[str, Any]) -> NDArray:
     return np.stack([best - errors["minus"], best, best + errors["plus"]], axis=1)
 
 
-def _sources(item: Any) -> Iterator[Source]:
-    if is_path(item) and os.path.isdir(Path(item).expanduser()):
-        yield from (header.path for header in gather(item)[0])
-    else:
-        yield item
+def _sources(item: Any) -> list[Source]:
+    is_folder = is_path(item) and os.path.isdir(Path(item).expanduser())
+    return [header.path for header in gather(item)[0]] if is_folder else [item]
 
 
-def _run(source: Any, name: str | None = None) -> Run:
-    if isinstance(source, Run):
-        source = source.source
-    header = read_header(source)
-    if name is not None:
-        header = replace(
-            header, model=name, label=name, changes={**header.changes, "model.label": name}
-        )
-    return Run(source, header, model_label(header.model, header.label))
+def _run(source: Any) -> Run:
+    return source if isinstance(source, Run) else Run(**vars(read_header(source)), source=source)
 
 
-def _told_apart(runs: Sequence[Run]) -> list[Run]:
-    """Add what was changed, and how runs of one model differ, and number any that remain alike."""
-    told, seen = [], []
-    for run in runs:
-        kin = [r.header for r in runs if (r.label, r.data_hash) == (run.label, run.data_hash)]
-        differing = {
-            key: value
-            for key, value in {"model": run.header.model, **run.header.settings}.items()
-            if len({{"model": h.model, **h.settings}.get(key, value) for h in kin}) > 1
-        }
-        own = own_settings(run.header, headers(runs), differing)
-        label = run.label + (f" ({setting_label(own)})" if own else "")
-        seen.append((label, run.data_hash))
-        number = seen.count(seen[-1])
-        told.append(replace(run, label=f"{label} {number}" if number > 1 else label))
-    return told
+def _named(run: Run, name: str) -> Run:
+    return replace(run, model=name, label=name, changes={**run.changes, "model.label": name})

@@ -4,15 +4,15 @@ import io
 import os
 import re
 import textwrap
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import matplotlib.figure
 import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from u1pymc.errors import InputError
 from u1pymc.results.atomic import replacing
@@ -42,20 +42,8 @@ STYLE: Any = {
     "savefig.dpi": 200,
     "pdf.fonttype": 42,
 }
-
-P = ParamSpec("P")
-T = TypeVar("T")
-
-
-def styled(function: Callable[P, T]) -> Callable[P, T]:
-    """Run a function under the style, and then put the user's settings back."""
-
-    @wraps(function)
-    def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
-        with matplotlib.style.context(STYLE, after_reset=True):
-            return function(*args, **kwargs)
-
-    return wrapper
+styled = matplotlib.style.context(STYLE, after_reset=True)
+"""A decorator that runs a function under the style, and then puts the user's settings back."""
 
 
 class Figure(matplotlib.figure.Figure):
@@ -75,12 +63,15 @@ def new_figure(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def panels(count: int, height: float = 2.1) -> tuple[Figure, list[Axes]]:
-    """Give a figure with `count` panels, in rows of up to four."""
+def panels(count: int, height: float, ylabel: str = "") -> tuple[Figure, list[Axes]]:
+    """Give a figure with `count` panels in rows of up to four, each row with the `ylabel`."""
     columns = {4: 2, 7: 4, 8: 4}.get(count, min(count, 3))
     rows = -(-count // columns)
     figure = new_figure(PAGE if count > 1 else COLUMN, height * rows + 0.4)
-    return figure, [figure.add_subplot(rows, columns, k + 1) for k in range(count)]
+    grid = [figure.add_subplot(rows, columns, k + 1) for k in range(count)]
+    for axes in grid[::columns]:
+        axes.set_ylabel(ylabel)
+    return figure, grid
 
 
 def text(words: str, width: int = 40) -> str:
@@ -98,17 +89,19 @@ def point(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
 
 
-def legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
+def line_keys(labels: Iterable[str]) -> list[Artist]:
+    """Give a legend's entries for curves that are drawn with `line`."""
+    return [Line2D([], [], label=label, **line(k)) for k, label in enumerate(labels)]
+
+
+def legend(figure: Figure, keys: Sequence[Artist]) -> None:
     """Set a legend above the panels, in as many columns as fit, and make room for it."""
-    for rows in range(1, len(entries) + 1):
-        columns = -(-len(entries) // rows)
-        handles = [handle for handle, _ in entries]
-        box = figure.legend(
-            handles, [" "] * len(handles), loc="outside upper center", ncols=columns
-        )
+    for rows in range(1, len(keys) + 1):
+        columns = -(-len(keys) // rows)
+        box = figure.legend(keys, [" "] * len(keys), loc="outside upper center", ncols=columns)
         # Set afterwards, since matplotlib drops a label that starts with an underscore.
-        for label, (_, words) in zip(box.get_texts(), entries, strict=True):
-            label.set_text(words)
+        for label, key in zip(box.get_texts(), keys, strict=True):
+            label.set_text(key.get_label())
         extent = box.get_window_extent()
         if extent.width <= 0.98 * figure.bbox.width or columns == 1:
             figure.set_figheight(figure.get_figheight() + extent.height / figure.dpi - 0.2)
@@ -116,7 +109,7 @@ def legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
         box.remove()
 
 
-def caption(figure: Figure, sentences: Sequence[str]) -> None:
+def caption(figure: Figure, *sentences: str) -> None:
     """Say below the panels what was run and what the marks mean, and make room for it."""
     words = " ".join(f"{sentence}." for sentence in sentences if sentence)
     if not words:
