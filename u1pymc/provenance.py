@@ -4,6 +4,7 @@ import copy
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -44,16 +45,22 @@ def described(model: pm.Model, reading: Reading | None, sampler: Sampler, seed: 
         elif name in terms or x is None:
             words[model.name_of(name)] = unsaid[name]
     config = {**spec.config, "sampler": asdict(sampler), "seed": seed}
-    if unsaid:
-        graph = f"[{','.join(unsaid)}]#{data_digest([unsaid, words])[:6]}"
+    if unsaid or not reading:
+        # A variable's own graph shows neither a CustomDist's logp nor a transform.
+        known = [*chain(*reading.free.values()), *reading.observed] if reading else []
+        new = [rv for rv in model.basic_RVs if rv not in known]
+        density = fingerprint(model, model.logp(new), {}) if new else ""
+        graph = f"[{','.join(unsaid)}]#{data_digest([unsaid, words, density])[:6]}"
         config["model"] = {**config["model"], "graph": graph}
-        spec = replace(spec, data=replace(spec.data, description=words, digest=data_digest(words)))
+        sides = (reading.spec if reading else spec).data.likelihoods
+        data = replace(spec.data, likelihoods=sides, description=words, digest=data_digest(words))
+        spec = replace(spec, data=data)
     return replace(spec, config=config, sampler=sampler, seed=seed)
 
 
 def _plain(name: str) -> Spec:
     data = Data("observed", {"normal": Likelihood({}, 0, 1)})
-    config = {"model": {"name": name, "graph": "[]"}}
+    config = {"model": {"name": name}}
     return Spec(Model(name, name, Theory((), ()), {}), Prior(), data, config=config)
 
 

@@ -179,3 +179,18 @@ def test_plain_models_on_the_same_data_compare():
     assert list(dict(plots.suitable([narrow, wide]))) == ["bayes_factors"]
     with pytest.raises(InputError, match="different data"):
         u1pymc.compare([narrow, result("wide", 10, [0.6])])
+
+
+def test_changes_that_a_built_model_cannot_bear_are_refused():
+    with pytest.raises(InputError, match="Aligned coordinates hold only"):
+        sample(pm.do(build_model("Aprime", coordinates="aligned"), {"epsilon": 0.1}))
+    with pytest.raises(InputError, match="negative power"):
+        sample(pm.do(build_model("AG"), {"singlet_charges": [3, 1, -1]}))
+
+
+def test_a_measurement_moved_to_its_edge_is_not_counted_twice():
+    line = "data.measurements.m_ee={value:%s,sigma:0.01}"
+    model = pm.observe(build_model("Aprime", [line % 0.02]), {"m_ee_measured": 0.0})
+    result = assert_like(model, f"model=Aprime {line % 0}")
+    assert " and " not in result.attrs["data_description"]
+    assert result.observed_data["m_ee"] == 0

@@ -199,3 +199,42 @@ def test_pymc_takes_a_run_s_result(name, overrides):
     r = repeats["r_measured"].values
     assert r.mean() == pytest.approx(0.030, abs=0.0006)
     assert r.std() == pytest.approx(np.sqrt(2) * result.posterior["r"].values.std(), rel=0.25)
+
+
+@pytest.mark.parametrize(
+    "prior",
+    [
+        lambda: pm.HurdleGamma("x", psi=0.9, alpha=2, beta=1),
+        lambda: pm.Censored("x", pm.Normal.dist(), lower=0, upper=None),
+    ],
+)
+def test_a_prior_with_a_point_mass_is_refused(prior):
+    with pm.Model(), pytest.raises(InputError, match="point mass"):
+        pm.Normal("y", prior(), 0.01, observed=0.0)
+        sample()
+
+
+def test_a_prior_whose_density_is_not_normalised():
+    with pm.Model():
+        draw = lambda rng, size: rng.normal(size=size)  # noqa: E731
+        pm.Normal("y", pm.CustomDist("x", logp=lambda x: -x * x / 2, random=draw), observed=1.0)
+        assert_evidence(sample(**SMALL), stats.norm(0, np.sqrt(2)).logpdf(1))
+
+
+def test_a_censored_observation():
+    with pm.Model():
+        pm.Censored("y", pm.Normal.dist(pm.Normal("x")), lower=None, upper=1, observed=1.0)
+        result = sample(**SMALL)
+    assert_evidence(result, stats.norm(0, np.sqrt(2)).logsf(1))
+    expected = stats.norm(result.posterior["x"]).logsf(1)
+    assert result.log_likelihood["y"].values == pytest.approx(expected)
+
+
+def test_models_that_differ_only_in_a_custom_density_are_told_apart():
+    def run_hash(sigma):
+        with pm.Model():
+            logp = lambda y, x: pm.logp(pm.Normal.dist(x, sigma), y)  # noqa: E731
+            pm.CustomDist("y", pm.Normal("x"), logp=logp, observed=0.5)
+            return sample(precision=1, **SMALL).attrs["run_hash"]
+
+    assert run_hash(1) == run_hash(1) != run_hash(5)

@@ -9,6 +9,7 @@ import pymc as pm
 from numpy.typing import NDArray
 from pytensor.graph import Apply, Variable
 
+from u1pymc.errors import InputError
 from u1pymc.lanes.calculation import Calculation
 from u1pymc.lanes.rules import Kind
 from u1pymc.model.integrand import PRIOR_WEIGHT, Integrand
@@ -44,6 +45,11 @@ class Observables(Compiled):
     def fast_form(self, model: pm.Model, node: Apply) -> "DirectForm":
         """Give the compiled form of the model that the graph now is."""
         reading = Reading(model, node, is_rigid=bool(self.way))
+        if self.way and (changed := self.built.keys() - (reading.intact - reading.moved)):
+            raise InputError(
+                f"Aligned coordinates hold only for the model as built, and {min(changed)} has "
+                "changed. Build it with coordinates='direct', which the sampler aligns by itself."
+            )
         return AlignedForm(reading, self.way) if self.way else DirectForm(reading)
 
 

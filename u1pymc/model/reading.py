@@ -12,6 +12,7 @@ from pytensor.graph import Apply, Variable
 from u1pymc.data.likelihood import Likelihood
 from u1pymc.data.measurements import Measurement
 from u1pymc.data.terms import term
+from u1pymc.errors import InputError
 from u1pymc.model.measured import REST, log_area
 from u1pymc.model.parameters import Charges, Parameter, Ratio, parameters
 from u1pymc.smc.graphs import bare, constant, fingerprint, free_ancestors
@@ -85,6 +86,11 @@ class Reading:
             field = name.removesuffix("_charges")
             self.edits[name] = ("model", "charges", field), value.tolist()
             model = replace(model, charges={**model.charges, field: tuple(value.tolist())})
+            if model.negative_powers is None and any(map(model.is_signed, model.theory.sectors)):
+                raise InputError(
+                    f"{name}={value.tolist()} gives a negative power, for which this model has no "
+                    "rule. Build it with those charges and model.negative_powers."
+                )
         else:
             held = value @ [1, 1j] if parameter.kind.is_complex else value
             model = replace(model, held={**model.held, name: held})
@@ -122,7 +128,8 @@ class Reading:
             gain = revised[ordering].log_constant - sides[ordering].log_constant
             norms[name] = norms.get(name, 0) + gain
         self.terms.setdefault(name, []).append(rv)
-        self.added.append((name, rv, given))
+        if rv.name not in self.node.op.built:
+            self.added.append((name, rv, given))
         self._revise(revised)
 
     def _revise(self, sides: Mapping[Any, Likelihood]) -> None:

@@ -23,7 +23,7 @@ def edge_notes(spec: Spec, posterior: Mapping[str, NDArray]) -> Iterator[str]:
         return
     prior = spec.prior
     for name, symbol, _ in spec.model.theory.flavons if prior.epsilon is None else ():
-        if is_piled(posterior[name].ravel(), prior.eps0, prior.eps_max):
+        if name in posterior and is_piled(posterior[name].ravel(), prior.eps0, prior.eps_max):
             yield (
                 f"{symbol} is {PILED} prior.eps_max={prior.eps_max:g}, so {symbol} and log Z "
                 "depend on that edge. Raise it (below 1), or choose smaller charges."
@@ -54,7 +54,7 @@ def _charge_edges(
     posterior: Mapping[str, NDArray], field: str, prior: ChargePrior
 ) -> Iterator[tuple[str, str]]:
     """Give the keys of the edges that are reached. One at zero is natural."""
-    if prior.kind != "uniform":
+    if prior.kind != "uniform" or f"{field}_charges" not in posterior:
         return
     charges = posterior[f"{field}_charges"].reshape(-1, 3)
     pairs = np.mgrid[prior.n_min : prior.n_max + 1, prior.n_min : prior.n_max + 1]

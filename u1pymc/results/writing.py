@@ -120,7 +120,13 @@ def _dataset(
         variables[name] = xr.Variable(dims, x, {"units": unit} if unit else {})
     sizes = {dim: size for x in variables.values() for dim, size in x.sizes.items()}
     coords = {dim: list(outcome.coords.get(str(dim)) or range(size)) for dim, size in sizes.items()}
-    return xr.Dataset(variables, coords)
+    return xr.Dataset(variables, {dim: _storable(x) for dim, x in coords.items()})
+
+
+def _storable(labels: list[Any]) -> list[Any]:
+    """Turn labels that NetCDF cannot hold, such as dates and tuples, into text."""
+    is_plain = all(isinstance(x, int | float | np.generic | datetime) for x in labels)
+    return labels if is_plain else list(map(str, labels))
 
 
 def _measured(spec: Spec) -> xr.Dataset:

@@ -47,6 +47,12 @@ class Additions:
             return False
         return not self.free or bool(np.isfinite(self.draws[1]).all())
 
+    @property
+    def are_normalised(self) -> bool:
+        """Whether their densities integrate to one. LKJ's do not, and a user's own need not."""
+        kinds = (type(rv.owner.op).__name__ for rv in self.free)
+        return not any("LKJ" in kind or kind.startswith("CustomDist") for kind in kinds)
+
     @cached_property
     def draws(self) -> tuple[list[NDArray], NDArray[np.float64]]:
         """Draws from the prior, of the known values too."""
@@ -94,13 +100,20 @@ class Additions:
         """Give the log likelihood and log prior."""
         likelihood, prior = self._densities(*self.arguments(known, columns), count=len(columns))
         possible = np.isfinite(prior) & np.isfinite(columns).all(axis=1)
-        if (possible & (likelihood == np.inf)).any():
+        if (possible & (likelihood == np.inf)).any() and self._is_unbounded:
             names = ", ".join(str(x.name) for x in self.terms)
             raise InputError(
                 f"The log likelihood is +inf at some points, so there is no evidence. "
                 f"Keep these terms finite: {names}."
             )
+        possible &= likelihood != np.inf
         return [np.where(possible, x, -np.inf) for x in (likelihood, prior)]
+
+    @cached_property
+    def _is_unbounded(self) -> bool:
+        """Whether +inf is met under the prior, and not just by rounding far out in its tails."""
+        likelihood, _ = self._densities(*self.arguments(*self.draws), count=_PRIOR_DRAWS)
+        return bool((likelihood == np.inf).any())
 
     def draw(self, known: Sequence[NDArray], count: int, rng: np.random.Generator) -> NDArray:
         """Draw from the prior. A value that its transform rules out, as `ordered` may, is NaN."""
@@ -136,6 +149,13 @@ class Additions:
 
 
 def _check_proper(model: pm.Model, rv: TensorVariable) -> None:
+    parts = ancestors([rv], [x for x in model.basic_RVs if x is not rv])
+    kinds = {type(x.owner.op).__name__ for x in parts if x.owner and (x is rv or not x.name)}
+    if rv.dtype[0] == "f" and kinds & {"CensoredRV", "DiracDeltaRV", "_HurdleRV"}:
+        raise InputError(
+            f"The prior of {rv.name} has a point mass, which the sampler cannot weigh. Write it as "
+            "a Deterministic of a continuous variable, with pt.clip or a Bernoulli switch."
+        )
     try:
         draw_prior(model, [rv], 1, np.random.default_rng(0))
     except NotImplementedError:

@@ -59,7 +59,8 @@ def fingerprint(model: pm.Model, output: Variable, leaves: Mapping[Variable, str
 def _own_words(model: pm.Model, x: Variable) -> str:
     if x.owner:
         role = f"{x.name} {x in model.free_RVs}" if x in model.rvs_to_values else ""
-        return f"{x.owner.op} {x.index} {role}"
+        inner = [fingerprint(model, y, {}) for y in getattr(x.owner.op, "inner_outputs", ())]
+        return f"{x.owner.op} {x.index} {role} {inner}"
     if isinstance(x.type, RandomType) or not isinstance(x, Constant | SharedVariable):
         return ""
     value = x.data if isinstance(x, Constant) else x.get_value()

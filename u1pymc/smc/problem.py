@@ -116,7 +116,7 @@ class Problem:
             return
         first, *others = ways()
         yield from (self._extended(way, broad=False) for way in (first, *others))
-        if self.additions.free:
+        if self.additions.free and self.additions.are_normalised:
             yield self._extended(first, broad=True)
 
     def _extended(self, way: Any, broad: bool) -> Extended:

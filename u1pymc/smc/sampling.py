@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pymc as pm
 from numpy.typing import NDArray
+from pytensor.graph import graph_replace
 from scipy.stats import norm
 
 from u1pymc.smc.batch import batched, draw_prior
@@ -70,7 +71,8 @@ class _Graph:
         self.data: dict[str, Any] = {
             rv.name: constant(model, model.rvs_to_values[rv]) for rv in model.observed_RVs
         }
-        self.terms = {rv.name: _term(rv) for rv in (*problem.additions.given, *model.observed_RVs)}
+        checked = (*problem.additions.given, *model.observed_RVs)
+        self.terms = {rv.name: _term(model, rv) for rv in checked}
         self.terms |= {x.name: [x] for x in model.potentials if x in covered}
         self.function = batched(self.inputs, [*self.named.values(), *chain(*self.terms.values())])
 
@@ -84,11 +86,17 @@ class _Graph:
         return named, {name: [next(shaped) for _ in term] for name, term in self.terms.items()}
 
 
-def _term(rv: Any) -> list[Any]:
+def _term(model: pm.Model, rv: Any) -> list[Any]:
     """Give a log density or, as PyTensor is slow to batch that graph, a Normal's arguments."""
     if isinstance(rv.owner.op, pm.Normal):
         return [rv, *rv.owner.op.dist_params(rv.owner)]
-    return [pm.logp(rv, rv, warn_rvs=False)]
+    if not isinstance(rv.owner.op, pm.SymbolicRandomVariable):
+        return [pm.logp(rv, rv, warn_rvs=False)]
+    # PyMC may clone the graph to derive this density, and cloned parents would be drawn afresh.
+    stand_ins = {x: x.type() for x in model.basic_RVs}
+    parents = {x: y for x, y in stand_ins.items() if x is not rv}
+    logp = pm.logp(graph_replace(rv, parents, strict=False), stand_ins[rv], warn_rvs=False)
+    return [graph_replace(logp, {y: x for x, y in stand_ins.items()}, strict=False)]
 
 
 def _mismatch(sampled: Mapping[tuple[str, ...], NDArray], logs: Mapping[str, NDArray]) -> str:
