@@ -36,7 +36,7 @@ def edit():
             file.write(f"\n\n{formula}")
     places = [
         ("leptons", r'^(?=    mass\("sum_m")'),
-        ("leptons", r'^(?=    neutrinos\(\n.*mechanism="dirac")'),
+        ("leptons", r"^(?=\)\n\nangle = )"),
         ("catalogue", "^MIXINGS.*"),
     ]
     for (name, place), block in zip(places, blocks[1::2], strict=True):

@@ -104,7 +104,7 @@ def _options(
     # With the second sector alone aligned, the mode in which the first pays for the mixing is lost.
     if (
         second
-        and second in options
+        and usual == second
         and not is_anarchic
         and _is_alignable(model, mixing, mixing.first)
     ):

@@ -28,4 +28,4 @@ def sampling_notes(spec: Spec, solution: Solution) -> Iterator[str]:
             yield "A sector with texture zeros, or unmeasured, stays in direct coordinates."
         if wish != "auto" and way.aligned != wanted:
             used = describe(model.theory, way.aligned)
-            yield f"Where {wish} coordinates would lose a mode, {used} ones stood in."
+            yield f"Where {wish} coordinates would lose a mode or stall, {used} ones stood in."

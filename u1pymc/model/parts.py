@@ -12,7 +12,7 @@ from u1pymc.data.likelihood import ORDERINGS, Ordering
 from u1pymc.model.coordinates import choices, is_suspect, resolvable
 from u1pymc.model.exclusion import floors, proof
 from u1pymc.model.integrand import Integrand, compile_for, integrand
-from u1pymc.model.regions import Region, by_charges, by_spikes
+from u1pymc.model.regions import COMMON, Region, by_charges, by_spikes
 from u1pymc.smc.parts import Part
 from u1pymc.smc.pilot import HOPELESS
 from u1pymc.smc.solving import Branch
@@ -20,6 +20,8 @@ from u1pymc.spec import Spec
 
 _WIDENING = 10.0
 """The handicap of coordinates that cannot keep the measured errors."""
+_UNWISHED = {"auto": 1.0, "aligned": 10.0, "direct": math.inf}
+"""That of coordinates which the user did not ask for. Direct ones are slow by nature."""
 
 
 def branches(spec: Spec) -> list[Branch[Integrand]]:
@@ -50,7 +52,7 @@ def _ways(spec: Spec, ordering: Ordering, region: Region) -> Iterator[Integrand]
         resolved = resolvable(spec.model, likelihood, aligned)
         way = integrand(spec.model, spec.prior, resolved, ordering, aligned, region)
         handicap = 1.0 if resolved.curves == likelihood.curves else _WIDENING
-        handicap = math.inf if number and wish != "auto" else handicap
+        handicap *= _UNWISHED[wish] if number else 1
         yield replace(way, target=replace(way.target, handicap=handicap))
 
 
@@ -71,6 +73,7 @@ def _divide(
     fields = [x for x in map(theory.fields.__getitem__, model.free) if is_signed or x in risky]
     draws = {field.name: way.read(particles, field.charges)[0] for field in fields}
     common, *rests = (
-        _part(spec, ordering, x, suspect) for x in by_charges(region, model.free, draws)
+        _part(spec, ordering, x, suspect)
+        for x in by_charges(region, model.free, draws, 1 if is_signed else COMMON)
     )
     return [replace(common, divide=None), *rests] if rests else []

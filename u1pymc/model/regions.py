@@ -24,7 +24,10 @@ from u1pymc.theory.types import Observable
 BARRIER = 16.0
 """The least Δχ² of a spike that gets a region. Plain tempering crosses a lower barrier."""
 COMMON = 0.25
-"""Charges stay together if each is at least this probable beside the commonest."""
+"""Charges stay together if each is at least this probable beside the commonest.
+
+Signed ones never do, since each gives a texture of another kind.
+"""
 
 Span = tuple[float, float]
 Pairs = frozenset[tuple[int, int]]
@@ -97,14 +100,14 @@ def _cut(curve: Curve, end: float) -> tuple[float, float] | None:
 
 
 def by_charges(
-    region: Region, priors: Mapping[str, ChargePrior], draws: Mapping[str, NDArray[np.float64]]
+    region: Region, priors: Mapping[str, ChargePrior], draws: Mapping[str, NDArray], least: float
 ) -> Iterator[Region]:
     """Divide a region into the charges that are common in these draws, first, and the rest."""
     rests = []
     for name, drawn in draws.items():
         counts = Counter(map(tuple, drawn[:, :2].astype(int).tolist()))
         common = frozenset(
-            x for x, count in counts.items() if count >= COMMON * max(counts.values())
+            x for x, count in counts.items() if count >= least * max(counts.values())
         )
         if rest := region.charges.get(name, _pairs(priors[name])) - common:
             rests.append(replace(region, charges={**region.charges, name: rest}))

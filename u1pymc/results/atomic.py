@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import stat
 import tempfile
 import time
 from collections.abc import Iterator
@@ -18,8 +19,11 @@ def check_writable(path: Path) -> None:
     """Make the file's folder, and refuse now a path that could not be written later."""
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists() and not path.is_file():
-            raise InputError(f"Cannot write {path}: it is not a plain file. Choose another path.")
+        with suppress(FileNotFoundError):
+            if not stat.S_ISREG(path.stat().st_mode):
+                raise InputError(
+                    f"Cannot write {path}: it is not a plain file. Choose another path."
+                )
         with tempfile.TemporaryFile(dir=path.parent, buffering=0) as probe:
             probe.write(b"0")
 
