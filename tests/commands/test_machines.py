@@ -15,7 +15,7 @@ import pytest
 
 import u1pymc
 
-QUICK = ("sampler.precision=0.5", "sampler.draws=50")
+QUICK = ("sampler.precision=0.5", "sampler.draws=50", "sampler.particles=64")
 NO_LOCKS = "#include <errno.h>\nint flock(int file, int how) { errno = ENOLCK; return -1; }"
 
 
@@ -56,7 +56,7 @@ def test_a_disk_without_locks(folder):
     script = f"""
 import u1pymc
 assert u1pymc.run("Hprime", {QUICK}).attrs["converged"]
-assert u1pymc.scan("HG", [*{QUICK}, "scan.n_max=1"]).log_evidence.size
+assert u1pymc.scan("AG", [*{QUICK}, "scan.n_max=1"]).log_evidence.size
 """
     done = python("-c", script, env=env)
     assert done.returncode == 0, done.stderr

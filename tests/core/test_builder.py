@@ -123,7 +123,9 @@ def test_the_pymc_prior_of_epsilon_is_normalised(prior):
     ],
 )
 def test_with_no_data_the_posterior_is_the_prior(coefficients, diagonal, off):
-    found = outcome(f"model=HG ordering=both prior.coefficients={coefficients} {NO_DATA}")
+    # A small budget spares the rivals, which have nothing to find.
+    line = f"model=HG ordering=both prior.coefficients={coefficients} sampler.budget=1"
+    found = outcome(f"{line} {NO_DATA}")
     for draws in (found.prior, found.posterior):
         y_e, y_nu = (draws[name].reshape(-1, 3, 3, 2)[::4] for name in ("y_e", "y_nu"))
         assert (y_nu == y_nu.swapaxes(1, 2)).all()

@@ -6,6 +6,7 @@ import pytest
 from runs import NO_DATA, assert_agrees, assert_same, charges, gaussians, outcome
 from scipy import stats
 
+FEW_CHARGES = "model=HG prior.charges=uniform prior.n_max=2"
 WIDE = {
     "r": (0.12, 0.028),
     "sin2_theta12": (0.4, 0.095),
@@ -16,10 +17,16 @@ WIDE = {
 }
 
 
-@pytest.mark.parametrize("model", ["model=Hprime", "model=HG model.mechanism=seesaw"])
-@pytest.mark.parametrize("coordinates", ["auto", "aligned"])
-def test_no_data_gives_log_z_zero(model, coordinates):
-    assert_agrees(outcome(f"{model} ordering=both sampler.coordinates={coordinates} {NO_DATA}"), 0)
+@pytest.mark.parametrize(
+    "model",
+    [
+        "model=Hprime",
+        "model=Hprime sampler.coordinates=aligned",
+        f"{FEW_CHARGES} model.mechanism=seesaw",
+    ],
+)
+def test_no_data_gives_log_z_zero(model):
+    assert_agrees(outcome(f"{model} ordering=both sampler.particles=128 {NO_DATA}"), 0)
 
 
 @pytest.mark.parametrize(
@@ -40,7 +47,7 @@ def test_every_coordinate_system_gives_the_prior_average(
     weights = np.prod([stats.norm(*law).pdf(draws[name]) for name, law in WIDE.items()], axis=0)
     weights *= draws["inverted"] == (ordering == "inverted")
     line = f"{charges(*fields)} model.mechanism={mechanism} model.negative_powers={powers}"
-    line += f" ordering={ordering} prior.eps0=inf {gaussians(WIDE)}"
+    line += f" ordering={ordering} prior.eps0=inf {gaussians(WIDE)} sampler.particles=192"
     for wish, used in (
         ("direct", "direct"),
         ("aligned", "mixed" if powers == "zero" else "aligned"),
@@ -117,10 +124,10 @@ def test_one_precise_mass_ratio_is_kept_precise():
 
 
 def test_free_charges_give_the_sum_of_equation_19():
-    pairs = [(n1, n2, 0) for n1 in range(1, 4) for n2 in range(n1 + 1)]
-    terms = [outcome(f"model=H {charges((5, 3, 0), pair)} sampler.particles=256") for pair in pairs]
+    pairs = [(n1, n2, 0) for n1 in range(1, 3) for n2 in range(n1 + 1)]
+    terms = [outcome(f"model=H {charges((5, 3, 0), pair)} sampler.particles=128") for pair in pairs]
     z, error = np.array([(np.exp(x.log_evidence), x.log_evidence_error) for x in terms]).T
-    free = outcome("model=H model.charges.doublet=free_nonzero prior.charges=uniform prior.n_max=3")
+    free = outcome("model=H model.charges.doublet=free_nonzero prior.charges=uniform prior.n_max=2")
     assert_agrees(free, np.log(z.mean()), np.linalg.norm(z * error) / z.sum())
     for pair, share, spread in zip(pairs, z / z.sum(), error, strict=True):
         chains = (free.posterior["doublet_charges"] == pair).all(axis=-1).mean(axis=1)

@@ -24,7 +24,7 @@ def test_an_analytic_evidence_in_31_dimensions():
     data, sigma = np.linspace(-1.5, 1.5, 31), np.geomspace(0.02, 1, 31)
     with pm.Model() as model:
         pm.Normal("y", pm.Normal("x", shape=31), sigma, observed=data)
-    result = sample(model)
+    result = sample(model, particles=256)
     assert_evidence(result, stats.norm(0, np.hypot(1, sigma)).logpdf(data).sum())
     mean, spread = data / (1 + sigma**2), sigma / np.hypot(1, sigma)
     assert np.abs((result.posterior["x"].values.mean(axis=(0, 1)) - mean) / spread).max() < 0.1

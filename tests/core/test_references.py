@@ -63,7 +63,7 @@ def test_default_runs_meet_the_references(line):
 
 @pytest.mark.parametrize("line", ["model=Hprime", "model=H data=paper_neutrino", SIGNED])
 def test_direct_coordinates_meet_them_too(line):
-    found = outcome(f"{line} sampler.coordinates=direct")
+    found = outcome(f"{line} sampler.coordinates=direct sampler.particles=256")
     assert found.coordinates == "direct"
     assert_agrees(found, *REFERENCES[line][:2], sigmas=3)
 

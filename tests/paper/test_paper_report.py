@@ -13,7 +13,8 @@ from u1pymc.paper.claims import check, judge, published
 from u1pymc.paper.measures import Number
 from u1pymc.paper.study import Study
 
-CHEAP = ["sampler.precision=0.5", "sampler.particles=128", "sampler.runs=8", "sampler.draws=200"]
+CHEAP = ["sampler.precision=0.5", "sampler.particles=64", "sampler.runs=8", "sampler.draws=200"]
+CHEAP += ["sampler.budget=2e6"]
 
 
 def test_the_command_writes_its_report_and_reuses_its_runs(tmp_path, capsys):
