@@ -17,16 +17,11 @@ WIDE = {
 }
 
 
-@pytest.mark.parametrize(
-    "model",
-    [
-        "model=Hprime",
-        "model=Hprime sampler.coordinates=aligned",
-        f"{FEW_CHARGES} model.mechanism=seesaw",
-    ],
-)
-def test_no_data_gives_log_z_zero(model):
-    assert_agrees(outcome(f"{model} ordering=both sampler.particles=128 {NO_DATA}"), 0)
+@pytest.mark.parametrize("model", ["model=Hprime", f"{FEW_CHARGES} model.mechanism=seesaw"])
+@pytest.mark.parametrize("coordinates", ["auto", "aligned"])
+def test_no_data_gives_log_z_zero(model, coordinates):
+    line = f"{model} ordering=both sampler.particles=128 sampler.coordinates={coordinates}"
+    assert_agrees(outcome(f"{line} {NO_DATA}"), 0)
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,8 @@ class Stratum:
         """Pool the latest round, or its runs along one route."""
         runs = [run for run in self.runs if harden_at in (None, run.route.target.harden_at)]
         log_z = np.array([run.log_z for run in runs]) + self.log_share
-        return Estimate(log_z, moves=sum(run.moves for run in runs))
+        floor = 1 / sum(len(run.particles) for run in runs)
+        return Estimate(log_z, moves=sum(run.moves for run in runs), floor=floor)
 
     def grow(self, growth: float, seed: np.random.SeedSequence) -> None:
         """Set up a larger round, without any route that has fallen behind."""

@@ -19,6 +19,8 @@ class Estimate:
     particles: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
     moves: int = 0
     unconverged: str = ""
+    floor: float = 0.0
+    """The least error: runs can agree exactly, and miss what one particle in all would show."""
 
     @cached_property
     def log_z(self) -> float:
@@ -34,7 +36,8 @@ class Estimate:
         """
         ratios = np.exp(self.run_log_z - self.log_z)
         logs = np.maximum(self.run_log_z, self.run_log_z.max() - 100)
-        return float(max(ratios.std(ddof=1), logs.std(ddof=1)) / math.sqrt(len(ratios)))
+        scatter = max(ratios.std(ddof=1), logs.std(ddof=1)) / math.sqrt(len(ratios))
+        return float(max(scatter, self.floor))
 
     def lead(self, other: "Estimate") -> float:
         """Give how far this lies above another estimate, in their joint standard error."""
@@ -47,4 +50,5 @@ def add(parts: Sequence[Estimate]) -> Estimate:
     total = log_mean_exp(run_log_z)
     doubts = [part.unconverged for part in parts if part.log_z + 5 * part.error > total - 10]
     moves = sum(part.moves for part in parts)
-    return Estimate(run_log_z, moves=moves, unconverged=next(filter(None, doubts), ""))
+    floor = math.hypot(*(part.floor * math.exp(part.log_z - total) for part in parts))
+    return Estimate(run_log_z, np.empty(0), moves, next(filter(None, doubts), ""), floor)

@@ -53,11 +53,8 @@ def estimate(
         result = add([contest.leader().estimate() for contest in contests])
         doubt = _doubt(result, last, sampler.precision)
         spent = sum(attempt.spent for contest in contests for attempt in contest.attempts)
-        growths = (
-            _checks(contests, _tolerance(result, sampler), sampler.budget)
-            if spent < sampler.budget
-            else {}
-        )
+        tolerance = result.log_z + math.log(2 * sampler.precision)
+        growths = _checks(contests, tolerance, sampler.budget) if spent < sampler.budget else {}
         growths |= _refinements(contests, result, sampler, spent) if doubt else {}
         for stratum, growth in growths.items():
             stratum.grow(growth, seed)
@@ -67,7 +64,6 @@ def estimate(
         leader = contest.leader()
         particles = leader.particles(sampler.particles // len(contests), rng)
         pieces.append((leader.way, replace(leader.estimate(), particles=particles)))
-    tolerance = _tolerance(result, sampler)
     major = (x for x in contests if x.leader().estimate().log_z > result.log_z - MINOR)
     deep = next(filter(None, (x.doubt(tolerance) for x in major)), "")
     doubts = _doubts(doubt, surveyed.is_whole, deep)
@@ -111,13 +107,11 @@ def _refinements(
     return dict.fromkeys(due, growth) if growth >= 1.5 else {}
 
 
-def _tolerance(result: Estimate, sampler: Sampler) -> float:
-    """Give the logarithm of the least Z whose loss would matter."""
-    return result.log_z + math.log(2 * sampler.precision)
-
-
 def _checks(contests: Sequence[Contest], tolerance: float, budget: float) -> dict[Stratum, float]:
-    """Give the growth of each stratum of a rival that may have found more than its leader."""
+    """Give the growth of each stratum of a rival that may have found more than its leader.
+
+    `tolerance` is the logarithm of the least Z whose loss would matter.
+    """
     growths: dict[Stratum, float] = {}
     for contest in contests:
         for rival in contest.challengers(tolerance):
