@@ -5,6 +5,7 @@ import errno
 import mmap
 import os
 import shutil
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from platformdirs import user_cache_dir
 
 CACHE = user_cache_dir("u1pymc")
 """Read before `prepare` can move the libraries' caches."""
+LIBRARIES_MB = 500
 
 
 @cache
@@ -60,6 +62,12 @@ def require_memory(megabytes: int) -> None:
     """Raise `MemoryError` now, ahead of a library that would crash or hang for want of memory."""
     if not _has_room(megabytes):
         raise MemoryError
+
+
+def require_libraries() -> None:
+    """Make sure of the memory that Numba, SciPy and PyMC map, before they are first imported."""
+    if "numba" not in sys.modules:
+        require_memory(LIBRARIES_MB)
 
 
 def shortage(error: Exception) -> str | None:

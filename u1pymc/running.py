@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from u1pymc.environment import require_libraries
 from u1pymc.progress import note_edits, progress, say
 from u1pymc.results.atomic import check_writable
 from u1pymc.results.destination import Destination
@@ -56,6 +57,7 @@ def is_done(spec: Spec) -> bool:
 
 def compute(spec: Spec, name: str = "", live: bool = True) -> Path:
     """Sample, showing progress under `name`, and write the run's file."""
+    require_libraries()
     with progress(name or spec.model.label, live) as report:
         from u1pymc.inference import infer
         from u1pymc.results.writing import save

@@ -1,12 +1,15 @@
 """Quick, seeded versions of the calibration benchmarks."""
 
 import numpy as np
+import pytest
 from runs import outcome
 from scipy import stats
 
 from benchmarks import calibration, sbc
 from benchmarks.hostile import hostile
 from benchmarks.problems import problem
+
+pytestmark = pytest.mark.long
 
 
 def test_quoted_errors_are_the_scatter_between_seeds():

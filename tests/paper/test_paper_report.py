@@ -17,6 +17,7 @@ CHEAP = ["sampler.precision=0.5", "sampler.particles=64", "sampler.runs=8", "sam
 CHEAP += ["sampler.budget=2e6"]
 
 
+@pytest.mark.long
 def test_the_command_writes_its_report_and_reuses_its_runs(tmp_path, capsys):
     out = tmp_path / "my report, v1"
     assert main(["paper", *CHEAP, "--out", str(out)]) == 0

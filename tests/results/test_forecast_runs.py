@@ -61,6 +61,7 @@ def test_a_gaussian_beyond_the_draws_is_right_at_any_seed():
         assert_agrees(found, later)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("setting", "arguments", "in_data"),
     [
@@ -120,6 +121,7 @@ def test_an_ordering_that_cannot_reach_the_value_leaves_the_other():
     assert_agrees(found, run_pair("data.measurements.sum_m={value:0.08,sigma:1e-4}", "seed=99"))
 
 
+@pytest.mark.long
 def test_a_curve_shares_its_runs(outcomes):
     pair, values = run_pair(), np.linspace(0.07, 0.15, 41)
     outcomes.clear()

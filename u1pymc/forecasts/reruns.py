@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from u1pymc.config.compose import restore
 from u1pymc.data.densities import Density
+from u1pymc.environment import require_libraries
 from u1pymc.errors import InputError
 from u1pymc.forecasts.floors import is_hopeless
 from u1pymc.progress import progress
@@ -59,6 +60,7 @@ def rerun(source: Source, name: str, added: Density, number: int) -> Outcome:
         x: replace(y, log_constant=y.log_constant - shift) for x, y in likelihoods.items()
     }
     spec = replace(spec, data=replace(spec.data, likelihoods=likelihoods), seed=spec.seed + number)
+    require_libraries()
     with progress(f"{spec.model.label}, with {name} measured") as report:
         from u1pymc.inference import integrate
         from u1pymc.model.builder import direct_model

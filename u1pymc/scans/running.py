@@ -8,6 +8,7 @@ import xarray as xr
 
 from u1pymc.config.compose import Composer
 from u1pymc.config.overrides import as_lines
+from u1pymc.environment import require_libraries
 from u1pymc.errors import InputError
 from u1pymc.launch.jobs import concurrency, launch
 from u1pymc.launch.launchers import Choice
@@ -44,6 +45,7 @@ def run_scan(spec: Spec, launcher: Choice) -> xr.Dataset | None:
     if plan.destination.is_met():
         say("Reusing a finished scan; force=true runs it again.")
     elif spec.scan.shard is not None:
+        require_libraries()
         from u1pymc.scans.working import work
 
         check_writable(plan.path)
@@ -67,6 +69,7 @@ def _compute(plan: Plan, launcher: Choice, slots: int) -> None:
     found = f"; carrying on from {begun:,} in {journal.folder(plan)}" if begun else ""
     say(f"Scanning {size:,} distinct assignments of {fields} charges{found}")
 
+    require_libraries()
     from u1pymc.scans.working import compile_once, work
 
     if launcher.name == "basic":
@@ -99,6 +102,7 @@ def _launch(plan: Plan, shards: Sequence[journal.Shard | None], launcher: Choice
 
 
 def _job(spec: Spec, key: str, sharing: int, shard: journal.Shard | None) -> None:
+    require_libraries()
     from u1pymc.scans.working import work
 
     plan = pose(spec, MOST)
