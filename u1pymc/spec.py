@@ -83,6 +83,9 @@ class Spec:
                 idle[f"prior.{key}"] = f"unless prior.coefficients={kind}"
         for name in FIELDS.keys() - model.charges:
             idle[f"model.charges.{name}"] = f"with model.mechanism={model.mechanism}"
+        if not model.theory.has_ordering:
+            keys = "ordering", "model.mechanism", "model.charges.neutrino"
+            idle |= dict.fromkeys(keys, "in a model without leptons")
         if model.negative_powers is None:
             idle["model.negative_powers"] = "where no power is negative"
         return idle

@@ -141,14 +141,14 @@ def _build(tree: Mapping[str, Any], layers: Sequence[Layer]) -> tuple[Spec, sche
     except ValidationError as error:
         raise blame(layers, _misplaced(*explain(error))) from None
     model = read_model(config)
-    ordering: Any = config.ordering
+    ordering: Any = config.ordering if model.theory.has_ordering else Spec.ordering
     try:
         data = build_data(config.data, ORDERINGS if ordering == "both" else (ordering,))
     except InputError as error:
         raise blame(layers, str(error)) from None
     check_data(model, data)
     whole = config.model_dump(by_alias=True)
-    whole["model"]["label"] = model.label
+    whole["model"]["label"], whole["ordering"] = model.label, ordering
     spec = Spec(
         model=model,
         prior=Prior(**{field.name: getattr(config.prior, field.name) for field in fields(Prior)}),

@@ -130,6 +130,7 @@ def compose(choices: Sequence[Setting], folder: Path | None, name: str | None) -
             if file.group == "model" and replaced:
                 file.content.pop("data", None)
             replaced |= file.path in choosers
-            layers.append(Layer(nest(entry.package, file.content), file.path, file.group))
+            content = nest(entry.package, file.content)
+            layers.append(Layer(content, file.path, file.group, file.member))
     OmegaConf.set_struct(config, False)
     return Composition(config, layers[::-1], dict(config.pop("hydra").runtime.choices))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from u1pymc.config import schema
 from u1pymc.data.likelihood import Data
 from u1pymc.errors import InputError
-from u1pymc.theory.catalogue import OBSERVABLES
+from u1pymc.theory.catalogue import FIELDS, MIXINGS, OBSERVABLES
 from u1pymc.theory.model import Model, effective, signed_powers
 from u1pymc.theory.priors import ChargePrior, Prior
 from u1pymc.theory.types import Triple
@@ -21,20 +22,21 @@ def charge_prior(prior: schema.Prior, field: str, nonzero: bool) -> ChargePrior:
     """Give a free field's prior, in which its own keys win."""
     own = getattr(prior, field).model_dump(exclude_none=True)
     values = prior.model_dump() | own
+    made = partial(ChargePrior, nonzero=nonzero, is_scalar=FIELDS[field].is_scalar)
     if values["charges"] == "geometric":
-        return ChargePrior("geometric", values["mean"], nonzero=nonzero)
+        return made("geometric", values["mean"])
     low, high = values["n_min"], values["n_max"]
     if low > high or (nonzero and low == high == 0):
         key = f"prior.{field}.n_max" if "n_max" in own else "prior.n_max"
         raise InputError(f"{key}={high} with n_min={low} leaves no {field} charges. Raise it.")
-    return ChargePrior("uniform", n_min=low, n_max=high, nonzero=nonzero)
+    return made("uniform", n_min=low, n_max=high)
 
 
 def _charges(config: schema.Config, field: str) -> Triple | ChargePrior:
     given = getattr(config.model.charges, field)
     if given in schema.FREE:
         return charge_prior(config.prior, field, given == "free_nonzero")
-    return tuple(given)
+    return (given,) * 3 if FIELDS[field].is_scalar else tuple(given)
 
 
 def _negative_powers(model: Model, config: schema.Config) -> Any:
@@ -78,7 +80,19 @@ def check_heavy(model: Model) -> None:
 
 def check_data(model: Model, data: Data) -> None:
     """Refuse a measurement of what the model does not predict."""
-    for name in sorted(data.description.keys() & OBSERVABLES - model.theory.observables.keys()):
+    lacking = [
+        x for x in OBSERVABLES if x in data.description.keys() - model.theory.observables.keys()
+    ]
+    own = [mixing.name for mixing in model.theory.mixings]
+    for mixing in (x for x in MIXINGS if x.name not in own):
+        if names := [x.name for x in mixing.observables if x.name in lacking]:
+            fields = [x.name for x in mixing.fields if not (x.default or x.is_scalar)]
+            raise InputError(
+                f"data={data.name} measures {', '.join(names)}, which model={model.name} does not "
+                f"predict, since it has no {mixing.words}. Choose other data, or give the model "
+                f"{' and '.join(fields)} charges."
+            )
+    for name in lacking:
         has = " and ".join(sector.words for sector in model.theory.sectors if sector.words)
         raise InputError(
             f"The data measure {name}, which a model of {has or model.name} does not predict. "

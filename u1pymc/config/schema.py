@@ -20,7 +20,7 @@ from u1pymc.inputs.fields import EMPTY, KeyProblem, Section, Text, finite, integ
 from u1pymc.inputs.library import suggest
 from u1pymc.smc import settings
 from u1pymc.theory import priors
-from u1pymc.theory.catalogue import FIELDS, MECHANISMS, OBSERVABLES, theory_of
+from u1pymc.theory.catalogue import FIELDS, MECHANISMS, MULTIPLETS, OBSERVABLES, theory_of
 from u1pymc.theory.types import Theory
 
 MAX_CHARGE = 50
@@ -29,17 +29,29 @@ MAX_DRAWS = 500_000
 FREE = ("free", "free_nonzero")
 
 
+def _free(value: str, otherwise: str) -> str:
+    if (word := value.casefold().replace("-", "_")) in FREE:
+        return word
+    raise ValueError(f"is neither {otherwise} nor free. {suggest(value, FREE)}")
+
+
 def _charges(value: Any) -> str | list[float]:
     if isinstance(value, str) and value[:1].isalpha():
-        if (word := value.casefold().replace("-", "_")) in FREE:
-            return word
-        raise ValueError(f"is neither three numbers nor free. {suggest(value, FREE)}")
+        return _free(value, "three numbers")
     if not isinstance(value, list) or len(value) != 3:
         raise ValueError("must be three charges in square brackets, as in [2,1,0], or free")
     charges = [finite(charge) for charge in value]
     if max(map(abs, charges)) > MAX_CHARGE:
         raise ValueError(f"must have charges from -{MAX_CHARGE} to {MAX_CHARGE}")
     return charges
+
+
+def _charge(value: Any) -> str | float:
+    if isinstance(value, str) and value[:1].isalpha():
+        return _free(value, "one number")
+    if isinstance(value, list | dict) or abs(charge := finite(value)) > MAX_CHARGE:
+        raise ValueError(f"must be one charge from -{MAX_CHARGE} to {MAX_CHARGE}, or free")
+    return charge
 
 
 def _below_one(value: float) -> float:
@@ -56,14 +68,16 @@ def _moduli(value: Any) -> tuple[float, float]:
     raise ValueError("must be [low,high] within 0 to 100, with high at least 1.05 low and 0.001")
 
 
-Charges = Annotated[Any, PlainValidator(_charges)]
 Charge = Annotated[int, within(-MAX_CHARGE, MAX_CHARGE, integer)]
 ChargeKind = Annotated[str, one_of("geometric", "uniform")]
 Mean = Annotated[float, within(1e-3, 20)]
 BelowOne = AfterValidator(_below_one)
 
 
-_CHARGES: Any = {name: (Charges, field.default) for name, field in FIELDS.items()}
+_CHARGES: Any = {
+    name: (Annotated[Any, PlainValidator(_charge if x.is_scalar else _charges)], x.default)
+    for name, x in FIELDS.items()
+}
 FieldCharges = create_model("FieldCharges", __base__=Section, **_CHARGES)
 
 
@@ -76,13 +90,24 @@ class Model(Section):
     mechanism: Annotated[str, one_of(*MECHANISMS)] = MECHANISMS[0]
     negative_powers: Annotated[str, one_of("conjugate", "zero")] | None = None
 
+    @property
+    def named(self) -> list[str]:
+        """The fields that have charges."""
+        return [name for name in FIELDS if getattr(self.charges, name) is not None]
+
     def theory(self) -> Theory:
         """Give the theory that the charges and the mechanism call for."""
-        return theory_of([name for name in FIELDS if getattr(self.charges, name)], self.mechanism)
+        return theory_of(self.named, self.mechanism)
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
-        for name in (name for name in self.theory().fields if not getattr(self.charges, name)):
+        lacking = [name for name in self.theory().fields if name not in self.named]
+        for whole, parts in ((x.name, [y.name for y in own]) for x, own in MULTIPLETS.items()):
+            for part in (x for x in parts if whole in self.named and x in self.named):
+                problem = f"{whole} already gives these charges. Set one of the two to null"
+                raise KeyProblem(f"charges.{part}", problem)
+            lacking = [whole] if set(lacking) == set(parts) else lacking
+        for name in lacking:
             missing: Any = {"type": "missing", "loc": ("charges", name), "input": None}
             raise ValidationError.from_exception_data("Model", [missing])
         return self

@@ -75,7 +75,18 @@ class DataSet(Section):
     reference: Texts = Field([])
     dm2_3l: Splitting | None = None
     measurements: Measurements = Field({})
+    sizes: bool = False
+    yukawas: Measurements = Field({})
+    """What `sizes` adds to the measurements."""
     normal: OrderingData = EMPTY
     inverted: OrderingData = EMPTY
     bounds: Annotated[list[str], BeforeValidator(bound_names)] = Field([])
     files: Annotated[list[File], BeforeValidator(listed)] = Field([])
+
+    @model_validator(mode="after")
+    def _has_sizes(self) -> Self:
+        measured = {*self.measurements, *self.normal.measurements}
+        if self.sizes and not any(OBSERVABLES[name].is_size for name in measured):
+            problem = f"true adds nothing to {self.name}. Join one that has sizes, such as quarks"
+            raise KeyProblem("sizes", f"{problem}, or give them under data.yukawas")
+        return self

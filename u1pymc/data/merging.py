@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
+from u1pymc.data.joining import Tree, join, wanted_sizes
 from u1pymc.data.likelihood import ORDERINGS
 from u1pymc.data.measurements import KINDS
 from u1pymc.errors import InputError
 from u1pymc.inputs.fields import is_number, listed, number
 from u1pymc.inputs.layers import Edit, Layer, filled, observables
 from u1pymc.theory.catalogue import OBSERVABLES
-
-Tree = dict[str, Any]
 
 
 def _kind(measurement: Tree) -> str | None:
@@ -100,16 +102,41 @@ def _gather(data: Tree) -> Tree:
     return data
 
 
-def merge_data(layers: Iterable[Layer]) -> Tree:
-    """Merge the layers' data, later over earlier. A changed measurement reaches both orderings."""
-    data: Tree = {}
-    inherited: set[str] = set()
-    for content, path, _ in layers:
+def _laid(layers: Iterable[Layer], data: Any, inherited: set[str]) -> Any:
+    for layer in layers:
         try:
-            given = content.get("data")
-            for step in _spread(filled(given, ("data",), inherited) if path else given):
+            given = layer.content.get("data")
+            for step in _spread(filled(given, ("data",), inherited) if layer.path else given):
                 data = overlay(data, step)
         except InputError as error:
-            raise InputError(f"{path}: {error}" if path else str(error)) from None
+            raise InputError(f"{layer.path}: {error}" if layer.path else str(error)) from None
         inherited |= observables(given)
-    return _gather(data) if isinstance(data, dict) else data
+    return data
+
+
+def _with_sizes(data: Tree) -> Tree:
+    """Move the `yukawas` under the measurements, which may edit or remove them."""
+    try:
+        offered = TypeAdapter(bool).validate_python(data.get("sizes")) and data.get("yukawas")
+    except ValidationError:
+        return data
+    if not isinstance(offered, dict):
+        return data
+    for side in (data[x] for x in ORDERINGS if isinstance(data.get(x), dict)):
+        if isinstance(own := side.get("measurements") or {}, dict):
+            side["measurements"] = overlay(wanted_sizes(offered, own), own)
+    return {key: value for key, value in data.items() if key != "yukawas"}
+
+
+def merge_data(layers: Iterable[Layer]) -> Tree:
+    """Merge the layers' data, later over earlier. A changed measurement reaches both orderings."""
+    data: Any = {}
+    inherited: set[str] = set()
+    for is_joined, some in groupby(layers, lambda layer: bool(layer.member)):
+        if is_joined:
+            members = {name: list(own) for name, own in groupby(some, lambda layer: layer.member)}
+            data = overlay(data, join({name: _laid(x, {}, set()) for name, x in members.items()}))
+            inherited |= observables(data)
+        else:
+            data = _laid(some, data, inherited)
+    return _gather(_with_sizes(data)) if isinstance(data, dict) else data

@@ -7,7 +7,7 @@ from typing import Any
 
 from u1pymc.errors import InputError
 from u1pymc.inputs import library
-from u1pymc.inputs.documents import Document
+from u1pymc.inputs.documents import Document, literal
 
 ROOT = "u1pymc"
 LAUNCHER = "hydra/launcher"
@@ -32,11 +32,14 @@ class DefaultsLists:
 
     def add(self, group: str, name: Any, child: Document | None = None) -> str:
         """Find a file, and give its name for Hydra."""
+        if group == "data" and child is None and name and isinstance(name, list):
+            return self._joined(name) if name[1:] else self.add(group, name[0])
         if not isinstance(name, str | int | float):
             choices = library.suggest("", library.available(group, self.folder))
             raise InputError(f"{group} needs one name. {choices}")
         path = library.find(group, str(name), child.path if child else None, self.folder)
         file = Document(group, path, (*child.children, child.path) if child else ())
+        file.member = child.member if child else ""
         if path in file.children or len(self.files) > MAX_FILES:
             raise InputError(f"inheriting from {name} goes round in a circle. Remove it.")
         alias = re.sub(r"[^\w.+-]", "_", path.stem)
@@ -44,6 +47,25 @@ class DefaultsLists:
         # Hydra would merge a launcher or a primary config with one that it stores by that name.
         alias += f"-{len(self.files)}" * bool(child or taken or group in ("", LAUNCHER))
         self.files.setdefault(f"{group}/{alias}".lstrip("/"), file)
+        return alias
+
+    def _joined(self, names: list[Any]) -> str:
+        """Make up a data set whose parents are these, each known as a member."""
+        files = [self.files[f"data/{self.add('data', [name])}"] for name in names]
+        paths, parents = [file.path for file in files], []
+        if len(set(paths)) < len(paths):
+            raise InputError(f"data=[{','.join(map(str, names))}] would count one twice. Drop it.")
+        for path in paths:
+            parents.append(alias := f"member-{len(self.files)}")
+            is_plain = [other.stem for other in paths].count(path.stem) == 1
+            member = path.stem if is_plain else str(path)
+            self.files[f"data/{alias}"] = Document("data", path, (Path(),), member=member)
+        name = "+".join(path.stem for path in paths)
+        alias = re.sub(r"[^\w.+-]", "_", name)
+        alias += f"-{len(self.files)}" * (f"data/{alias}" in self.files)
+        content = {"data": {"name": literal(name)}}
+        self.files[f"data/{alias}"] = Document("data", Path(name), (), content, [], "_global_")
+        self.defaults[f"data/{alias}"] = [*parents, "_self_"]
         return alias
 
     def option(self, group: str, name: Any) -> Any:

@@ -35,6 +35,8 @@ class Document:
     """Its `defaults` list, and then what it chooses by keys such as `data: NAME`."""
     package: str | None = None
     """Where its keys go, if not under its group."""
+    member: str = ""
+    """The data set that it is part of, where several are joined."""
 
     def read(self, model_keys: Sequence[str]) -> None:
         """Read the file. A group that is not among the config's sections is global."""
@@ -91,11 +93,11 @@ class Document:
 
 
 def _choices(content: dict[str, Any], groups: Sequence[str]) -> list[dict[str, Any]]:
-    """Take out `data: NAME` and `data: {name: NAME}`. A model with charges is itself so named."""
+    """Take out `data: NAMES` and `data: {name: NAME}`. A model with charges is itself so named."""
     found = []
     for group in groups:
         given = content.get(group)
-        if isinstance(given, str) and given:
+        if isinstance(given, (str, list) if group == "data" else str) and given:
             found.append({f"override /{group}": content.pop(group)})
         elif group in library.FOLDERS and isinstance(given, dict) and "name" in given:
             if "charges" in given:

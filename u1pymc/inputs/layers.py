@@ -10,7 +10,7 @@ from u1pymc.inputs.library import is_shipped
 from u1pymc.theory.catalogue import OBSERVABLES
 
 _ORDERINGS = ("normal", "inverted")
-_HEADINGS = ("prior", "sampler", "scan", "hydra", "charges", "measurements", *_ORDERINGS)
+_HEADINGS = ("prior", "sampler", "scan", "hydra", "charges", "measurements", "yukawas", *_ORDERINGS)
 _REMARKS = ("reference", "label")
 
 
@@ -24,6 +24,8 @@ class Layer(NamedTuple):
     content: dict[str, Any]
     path: Path | None = None
     group: str = ""
+    member: str = ""
+    """The data set that the file is part of, where several are joined."""
 
 
 def nest(key: str, value: Any) -> Any:
@@ -79,6 +81,6 @@ def _depth(tree: Any, path: Sequence[str]) -> int:
 def blame(layers: Sequence[Layer], message: str) -> InputError:
     """Put before a message about a key the user's file that last set it, if one did."""
     path = [part for part in re.split(r"[\s:=\[]", message)[0].split(".") if part not in _ORDERINGS]
-    content, file, _ = max(reversed(layers), key=lambda layer: _depth(layer.content, path))
+    content, file, *_ = max(reversed(layers), key=lambda layer: _depth(layer.content, path))
     is_users = file is not None and not is_shipped(file) and _depth(content, path)
     return InputError(f"{file}: {message}" if is_users else message)

@@ -54,7 +54,7 @@ def faithful(spec: Spec) -> Integrand:
     for reason in solution.exclusions.values():
         raise InputError(f"The model is excluded: {reason}.")
     wished = replace(spec, sampler=replace(spec.sampler, coordinates="aligned"))
-    way, *_ = parts(wished, spec.orderings[0])[0].ways()
+    way, *_ = next(parts(wished, spec.orderings[0])).ways()
     alone = estimate([Part(lambda: [way])], spec.sampler, np.random.SeedSequence(spec.seed))
     if not (alone and solution.integrals) or solution.total.lead(alone.total) > 3.5:
         found = f"{alone.total.log_z if alone else -math.inf:.2f}"

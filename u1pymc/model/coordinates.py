@@ -31,7 +31,10 @@ def _charted(mixing: Mixing) -> dict[str, tuple[str, ...]]:
         mixing.second: [mixing.second.chart, mixing.chart],
     }
     return {
-        sector.name: tuple(name for chart in own if chart for name in chart.drawn)
+        sector.name: (
+            *(name for chart in own if chart for name in chart.drawn),
+            *(x.name for x in mixing.observables if x.is_size_of(sector)),
+        )
         for sector, own in charts.items()
         if all(own) and (sector.inverse or len(sector.couplings) == 1)
     }
@@ -86,6 +89,14 @@ def _options(
 ) -> list[Coordinates]:
     able, curves = alignable(model, likelihood), likelihood.curves
     first, second = (able & {sector.name} for sector in (mixing.first, mixing.second))
+    if not mixing.second.has_ordering:
+        is_measured = any(
+            x.name in curves
+            for x in mixing.observables
+            if not x.is_size_of(mixing.first) and not x.is_ratio_in(mixing.first)
+        )
+        usual = first | second if is_measured else first
+        return [DIRECT if wish == "direct" else usual]
     is_anarchic, off_zero = _is_anarchic(model, mixing), _off_zero(mixing, region)
     has_spike = any(x.name in region.spikes for x in mixing.observables)
     # Aligning gains where the likelihood is thin, and loses where the prior has a spike.

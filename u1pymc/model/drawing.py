@@ -1,5 +1,6 @@
 """From standard normal latent numbers to a model's parameters, and the weight of drawing so."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,10 +18,12 @@ from u1pymc.physics import frames, priors
 from u1pymc.theory.catalogue import OBSERVABLES
 from u1pymc.theory.model import Model
 from u1pymc.theory.priors import Prior
-from u1pymc.theory.types import Chart, Coupling, Mixing, Sector
+from u1pymc.theory.types import Chart, Coupling, Mixing, Observable, Sector
 
 CORRELATED = ("charges", "flavons", "loose")
-"""The blocks whose latents are proposed with their covariance."""
+"""The endings of the blocks whose latents are proposed with their covariance."""
+NARROW = 0.15
+"""The relative error below which a size is drawn from its measurement, and not from its prior."""
 
 
 @dataclass
@@ -39,20 +42,24 @@ class Drawing:
     """The log priors that count in the weight, since the latents do not follow them."""
     sides: list[str] = field(default_factory=list)
     """The latents whose sign says which sector pays for a mixing."""
+    drawn: set[str] = field(default_factory=set)
+    """The observables that are drawn, and so stay in the region by themselves."""
 
     def __post_init__(self) -> None:
-        self.blocks = {name: [] for name in ("charges", "flavons", "measured", "loose")}
+        mixings = self.model.theory.mixings
+        own = (f"{x.name}.{block}" for x in mixings for block in ("measured", "loose"))
+        self.blocks = {name: [] for name in ("charges", "flavons", *own)}
         for name in self.model.charges:
             self._charges(name)
         for flavon in self.model.theory.flavons:
             self._flavon(flavon.name)
-        for mixing in self.model.theory.mixings:
+        for mixing in mixings:
             self._frames(mixing)
-            self._sector(mixing.first)
-            self._sector(mixing.second, mixing.chart)
+            self._sector(mixing, mixing.first)
+            self._sector(mixing, mixing.second)
         for name, is_free in self.likelihood.nuisances.items():
             if is_free and name not in self.model.held:
-                self._add(name, same, self._latent(f"{name}.latent", "loose"))
+                self._add(name, same, self._latent(f"{name}.latent", f"{mixings[0].name}.loose"))
             else:
                 fix(self.made, name, self.model.held.get(name, 0))
             self._add(f"{name}.prior", priors.log_normal, name)
@@ -70,14 +77,15 @@ class Drawing:
         return name
 
     def _charges(self, name: str) -> None:
-        q = self.model.theory.fields[name].charges
+        q = (about := self.model.theory.fields[name]).charges
         if name not in self.model.free:
-            fix(self.made, q, self.model.fixed[name])
+            fix(self.made, q, about.shown(self.model.fixed[name]))
             return
         tables = references.charge_tables(self.model.free[name], self.region.charges.get(name))
         inputs = [self._latent(f"{q}.latent", "charges", 2)]
         inputs += [self._table(f"{q}.table{k}", table) for k, table in enumerate(tables)]
-        self._add(f"{q} {q}.prior {q}.weight", priors.free_charges, " ".join(inputs))
+        self._add(f"{q}.pair {q}.prior {q}.weight", priors.free_charges, " ".join(inputs))
+        self._add(q, priors.charges_of, f"{q}.pair", about.is_scalar)
         self.priors.append(f"{q}.prior")
 
     def _flavon(self, name: str) -> None:
@@ -86,17 +94,23 @@ class Drawing:
             return
         latent, outputs = self._latent(f"{name}.latent", "flavons"), f"{name}.log {name}.weight"
         self.made.constants[law := f"{name}.law"] = references.epsilon_law(self.prior)
-        if guides := [x for x in self.model.theory.mixings if x.first.name in self.aligned]:
-            hints = references.hints(guides[0], self.likelihood.curves, self.region)
-            self.made.constants[f"{name}.hints"] = hints
-            inputs = f"{latent} {guides[0].first.couplings[0].name}.powers {name}.hints {law}"
-            self._add(outputs, priors.guided_epsilon, inputs)
+        if guides := " ".join(self._guides()):
+            self._add(outputs, priors.guided_epsilon, f"{latent} {law} {guides}")
         else:
             table = self._table(f"{name}.map", references.epsilon_map(self.prior))
             self._add(outputs, priors.plain_epsilon, f"{latent} {table}")
         self._add(name, exp, f"{name}.log")
         self._add(f"{name}.prior", priors.log_epsilon_prior, f"{name} {law}")
         self.priors.append(f"{name}.prior")
+
+    def _guides(self) -> Iterator[str]:
+        """Name what each aligned sector of charged fermions says of ε."""
+        for sector in self.model.theory.sectors:
+            if sector.name in self.aligned and not sector.has_ordering:
+                y, curves = sector.couplings[0].name, self.likelihood.curves
+                self.made.constants[f"{y}.hints"] = references.hints(sector, curves, self.region)
+                self._add(f"{y}.guidance", priors.guidance, f"{y}.powers {y}.least {y}.hints")
+                yield f"{y}.guidance"
 
     def _frames(self, mixing: Mixing) -> None:
         u, first, second = mixing.name, mixing.first.name, mixing.second.name
@@ -112,10 +126,11 @@ class Drawing:
             phases = self._latent(f"{u}.phases", u, 3, is_complex=True)
             self._add(f"{second}.left", frames.second_frame, f"{first}.left {phases} {u}")
 
-    def _sector(self, sector: Sector, mixing_chart: Chart | None = None) -> None:
+    def _sector(self, mixing: Mixing, sector: Sector) -> None:
         is_aligned = sector.name in self.aligned
-        for chart in filter(None, (sector.chart, mixing_chart) if is_aligned else ()):
-            self._chart(chart, "loose")
+        charts = sector.chart, mixing.chart if sector is mixing.second else None
+        for chart in filter(None, charts if is_aligned else ()):
+            self._chart(mixing, chart, f"{mixing.name}.loose")
         for number, coupling in enumerate(sector.couplings):
             y, kind = coupling.name, self.prior.coefficients
             self.made.constants[f"{y}.law"] = references.modulus_law(self.prior)
@@ -124,21 +139,25 @@ class Drawing:
             if y in self.model.held:
                 fix(self.made, y, self.model.held[y])
             elif is_aligned and not number:
-                self._aligned(sector, coupling)
+                self._aligned(mixing, sector, coupling)
             else:
                 self._direct(coupling)
 
-    def _chart(self, chart: Chart, block: str) -> None:
+    def _chart(self, mixing: Mixing, chart: Chart, block: str) -> None:
         for name, shape in chart.latents:
             self._latent(name, block, *shape)
-        for about in map(OBSERVABLES.__getitem__, chart.drawn):
-            x, curve = about.name, self.likelihood.curves.get(about.name)
-            latent = self._latent(f"{x}.latent", "loose" if about.periodic else "measured")
-            table = references.observable_map(about, curve, self.region.span(about))
-            self._add(
-                f"{x}.drawn {x}.weight", from_normal, f"{latent} {self._table(f'{x}.map', table)}"
-            )
+        for name in chart.drawn:
+            self._draw(mixing, OBSERVABLES[name])
         self.made.rules += chart.rules
+
+    def _draw(self, mixing: Mixing, about: Observable) -> str:
+        x, curve = about.name, self.likelihood.curves.get(about.name)
+        block = f"{mixing.name}.{'loose' if about.periodic else 'measured'}"
+        table = references.observable_map(about, curve, self.region.span(about))
+        inputs = f"{self._latent(f'{x}.latent', block)} {self._table(f'{x}.map', table)}"
+        self._add(f"{x}.drawn {x}.weight", from_normal, inputs)
+        self.drawn.add(x)
+        return f"{x}.drawn"
 
     def _direct(self, coupling: Coupling) -> None:
         y, shape = coupling.name, (6,) if coupling.symmetric else (3, 3)
@@ -149,16 +168,28 @@ class Drawing:
             table = self._table("modulus.map", references.modulus_map(self.prior))
             self._add(y, priors.modulus_coefficients, f"{latent} {table}")
 
-    def _aligned(self, sector: Sector, coupling: Coupling) -> None:
+    def _aligned(self, mixing: Mixing, sector: Sector, coupling: Coupling) -> None:
         s, y = sector.name, coupling.name
         is_general = not (sector.inverse or coupling.symmetric)
         right = self._latent(f"{y}.right", y, 5, is_complex=True) if is_general else ""
-        norm = f"{self._latent(f'{y}.size', y)} {self._latent(f'{y}.turn', y, is_complex=True)}"
+        known = [x for x in mixing.observables if x.is_size_of(sector) and self._is_narrow(x)]
+        size = self._draw(mixing, known[0]) if known else self._latent(f"{y}.size", y)
+        turn = self._latent(f"{y}.turn", y, is_complex=True)
         self.made.constants[f"{y}.size_law"] = references.size_law(self.prior, coupling.symmetric)
         self.priors.append(f"{y}.prior")
+        norm = f"{size} {turn} {y}.{'unit' if known else 'size_law'}"
+        inputs = f"{s}.masses {s}.left {right} {y}.scales {y}.log_volume {norm}"
         if sector.inverse:
-            self._chart(sector.inverse, y)
-            return
-        formula = frames.general_matrix if is_general else frames.symmetric_matrix
-        inputs = f"{s}.masses {s}.left {right} {y}.scales {y}.log_volume {norm} {y}.size_law"
-        self._add(f"{y} {s}.weight", formula, inputs)
+            self._chart(mixing, sector.inverse, y)
+        elif is_general:
+            self._add(f"{y} {s}.weight", frames.general_matrix, inputs, bool(known))
+        else:
+            self._add(f"{y} {s}.weight", frames.symmetric_matrix, inputs)
+        for about in known:
+            self._add(about.name, same, size)
+
+    def _is_narrow(self, about: Observable) -> bool:
+        curve = self.likelihood.curves.get(about.name)
+        if curve is None or about.name in self.region.spikes:
+            return False
+        return curve.minus + curve.plus < 2 * NARROW * curve.best

@@ -45,10 +45,10 @@ def _ratios(spec: Spec, sector: Sector, likelihood: Likelihood) -> Iterator[Limi
     ratios = {x.name: x.settings for x in observables if x.is_ratio_in(sector)}
     if ratios and spec.model.rank(sector) != 3:
         for name, pair in ratios.items():
-            value = 1e100 if pair[1] == 0 else 0
+            reason = f"the texture's zeros leave the {names[0]} massless"
             if 0 in pair:
-                yield Limit(
-                    f"the texture's zeros leave the {names[0]} massless", name, value, value
+                yield (
+                    Limit(reason, name, 1e100, 1e100) if pair[0] else Limit(reason, name, chi2=100)
                 )
     for (one, (low, base)), (other, (high, same)) in permutations(ratios.items(), 2):
         if base == same and low < high and one in likelihood.curves:
@@ -72,7 +72,7 @@ def _forbids(curve: Curve | None, limit: Limit) -> bool:
 def _least_ratio(spec: Spec, sector: Sector) -> float:
     """Bound m3/m1: no entry exceeds m3, and no row or column is shorter than m1."""
     model, (y, *others) = spec.model, sector.couplings
-    if others or y.name in model.held or model.free.keys() & {y.rows.name, y.columns.name}:
+    if others or y.name in model.held or model.free.keys() & {x.name for x in y.fields}:
         return 1.0
     power = effective(signed_powers(y, model.fixed), model.negative_powers)
     gap = max(power.min(axis=0).max(), power.min(axis=1).max()) - power.min()

@@ -17,7 +17,7 @@ from u1pymc.theory.model import Model
 from u1pymc.theory.types import Sector, Theory
 
 SOFTNESS = "softness"
-"""The input with which the sampler flattens each second sector's texture. At zero it is exact."""
+"""The input with which the sampler flattens the neutrinos' texture. At zero it is exact."""
 
 
 def forward(model: Model, sides: Sequence[Likelihood]) -> Calculation:
@@ -50,20 +50,25 @@ def _rules(theory: Theory) -> Iterator[Rule]:
     yield rule(depth := f"{flavon.name}.log", log, flavon.name)
     for mixing in theory.mixings:
         first, second = mixing.first, mixing.second
-        inputs = f"{second.couplings[0].name}.powers {depth} {SOFTNESS}"
-        yield rule(softened := f"{second.name}.log", textures.softened, inputs)
-        yield from _sector(first, depth, depth)
-        yield from _sector(second, depth, softened)
+        yield from _sector(first, depth)
+        yield from _sector(second, depth)
         yield rule(mixing.name, mixing_matrix, f"{first.name}.left {second.name}.left")
         yield from mixing.rules
     yield from (observable.rule for observable in theory.observables.values())
 
 
-def _sector(sector: Sector, depth: str, softened: str) -> Iterator[Rule]:
+def _sector(sector: Sector, depth: str) -> Iterator[Rule]:
+    softened = f"{sector.name}.log" if sector.has_ordering else depth
+    if sector.has_ordering:
+        inputs = f"{sector.couplings[0].name}.powers {depth} {SOFTNESS}"
+        yield rule(softened, textures.softened, inputs)
     for coupling in sector.couplings:
-        y, charges = coupling.name, f"{coupling.rows.charges} {coupling.columns.charges}"
+        y, added = coupling.name, " ".join(x.charges for x in (coupling.rows, *coupling.higgs))
+        charges = f"{y}.charges {coupling.columns.charges}"
         scales = textures.symmetric_scales if coupling.symmetric else textures.scales
-        yield rule(f"{y}.powers", textures.powers, f"{charges} holomorphic")
+        yield rule(f"{y}.charges", textures.shifted, added)
+        yield rule(f"{y}.powers {y}.least", textures.powers, f"{charges} holomorphic")
+        yield rule(f"{y}.unit", textures.raised, f"{y}.least {depth}")
         yield rule(f"{y}.scales {y}.log_volume", scales, f"{y}.powers {softened}")
         yield rule(f"{y}.matrix", textures.matrix, f"{y} {y}.scales")
     s, y = sector.name, sector.couplings[0].name

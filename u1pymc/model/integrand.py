@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from u1pymc.data.likelihood import Likelihood, Ordering
 from u1pymc.lanes.calculation import Calculation
 from u1pymc.lanes.kernels import addresses
 from u1pymc.lanes.rules import rule
-from u1pymc.model.coordinates import Coordinates, drawn, every_system
+from u1pymc.model.coordinates import Coordinates, every_system
 from u1pymc.model.drawing import CORRELATED, Drawing
 from u1pymc.model.forward import SOFTNESS, fix, forward, measure
 from u1pymc.model.regions import WHOLE, Region
@@ -70,14 +71,14 @@ def integrand(
     terms += [
         _wall(made, about, region)
         for name, about in theory.observables.items()
-        if (about.walled or region.span(about) != about.span) and name not in drawn(theory, aligned)
+        if (about.walled or region.span(about) != about.span) and name not in drawing.drawn
     ]
     _sum(made, PRIOR_WEIGHT, weights)
     _sum(made, WEIGHT, ["log_constant", *terms, *weights])
     # Latents that the weight ignores must still move, since the parameters are stored.
     program = made.program([WEIGHT, SOFTNESS, *theory.parameters, *likelihood.nuisances])
-    groups = tuple((tuple(x), block in CORRELATED) for block, x in drawing.blocks.items() if x)
-    is_soft = any(mixing.second.name in aligned for mixing in theory.mixings)
+    groups = tuple((tuple(x), k.endswith(CORRELATED)) for k, x in drawing.blocks.items() if x)
+    is_soft = any(x.has_ordering and x.name in aligned for x in theory.sectors)
     target = Target(
         program.address,
         made.pack(program),
@@ -93,8 +94,12 @@ def integrand(
 
 def _wall(made: Calculation, about: Observable, region: Region) -> str:
     name, is_bounded = about.name, about.high <= 1
+    low, high = region.span(about)
+    # A spike lies at zero, so a signed observable's regions are walled on one side of that.
+    sign = -1 if high < 0 or about.low < low < 0 else 1
+    span = np.sort(sign * np.array([low, high])).clip(0)
     with np.errstate(divide="ignore"):
-        made.constants[f"{name}.edges"] = (logit if is_bounded else np.log)(region.span(about))
+        made.constants[f"{name}.edges"] = [*(logit if is_bounded else np.log)(span), sign]
     made.rules.append(rule(f"{name}.wall", wall, f"{name} {name}.edges", is_bounded))
     return f"{name}.wall"
 
@@ -109,11 +114,13 @@ def _sum(made: Calculation, name: str, terms: Sequence[str]) -> None:
 
 
 @cache
-def compile_for(theory: Theory, prior: Prior) -> None:
+def compile_for(theory: Theory, coefficients: Any) -> None:
     """Compile all that any charges can call for, so that new ones compile nothing."""
-    spans = {
-        name: (x.low + 0.1, x.high) for name, x in theory.observables.items() if not x.periodic
-    }
+    walled = (x for x in theory.observables.values() if not x.periodic)
+    spans, prior = (
+        {x.name: (max(x.low, 0) + 0.01, x.high) for x in walled},
+        Prior(coefficients=coefficients),
+    )
     for number, aligned in enumerate([*every_system(theory), frozenset()]):
         charges = dict.fromkeys(theory.fields, ChargePrior() if number else (0.0, 0.0, 0.0))
         model, data = Model("", "", theory, charges), Likelihood({}, 0, 1, 1)

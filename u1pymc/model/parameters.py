@@ -86,7 +86,7 @@ class Charges(Parameter):
 
     prior: Any
     kind = Kind((3,))
-    dims = ("generation",)
+    dims: ClassVar[tuple[str, ...]] = ("generation",)
 
     @property
     def _index(self) -> str:
@@ -107,6 +107,25 @@ class Charges(Parameter):
         """Give the number of each draw's assignment."""
         n1, n2, _ = value.astype("int64").T - self.prior.span[0]
         return {self._index: n1 * (n1 + 1) // 2 + n2}
+
+
+@dataclass(frozen=True)
+class Charge(Charges):
+    """A scalar's one charge."""
+
+    kind = Kind()
+    dims = ()
+
+    def declare(self) -> TensorVariable:
+        """Add it, free, to the current model."""
+        values = np.arange(self.prior.span[0], self.prior.span[1] + 1)
+        probability = self.prior.probability(values, values)
+        index = pm.Categorical(self._index, probability / probability.sum())
+        return pm.Deterministic(self.name, index + values[0])
+
+    def variables(self, value: NDArray) -> dict[str, NDArray]:
+        """Give the number of each draw's charge."""
+        return {self._index: value.astype("int64") - self.prior.span[0]}
 
 
 @dataclass(frozen=True)
@@ -156,8 +175,9 @@ def parameters(spec: Spec) -> Iterator[Parameter]:
     model, prior = spec.model, spec.prior
     yield from (Ratio(flavon.name, prior.epsilon, prior) for flavon in model.theory.flavons)
     for name, given in model.charges.items():
-        fixed = None if isinstance(given, ChargePrior) else given
-        yield Charges(model.theory.fields[name].charges, fixed, given)
+        field = model.theory.fields[name]
+        fixed = None if isinstance(given, ChargePrior) else field.shown(given)
+        yield (Charge if field.is_scalar else Charges)(field.charges, fixed, given)
     for y in model.theory.couplings:
         yield Coefficients(y.name, model.held.get(y.name), prior, y.symmetric)
     for name in spec.sides[0].nuisances:

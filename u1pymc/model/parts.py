@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,19 +27,21 @@ _UNWISHED = {"auto": 1.0, "aligned": 10.0, "direct": math.inf}
 
 def branches(spec: Spec) -> list[Branch[Integrand]]:
     """Give each ordering's parts, or the reason that it has no evidence."""
-    compile_for(spec.model.theory, spec.prior)
+    compile_for(spec.model.theory, spec.prior.coefficients)
     return [
         Branch(x, f"the {x} ordering", ORDERINGS.index(x), [] if reason else parts(spec, x), reason)
         for x, reason in ((x, proof(spec, x)) for x in spec.orderings)
     ]
 
 
-def parts(spec: Spec, ordering: Ordering) -> list[Part[Integrand]]:
-    """Give the parts whose evidences add up to that of one ordering."""
+def parts(spec: Spec, ordering: Ordering) -> Iterator[Part[Integrand]]:
+    """Give the parts whose evidences add up to that of one ordering, the highest ceiling first."""
     likelihood = spec.data.likelihoods[ordering]
-    regions = list(by_spikes(spec.model, likelihood, floors(spec.model, likelihood, ordering)))
-    suspect = is_suspect(spec.model, likelihood, regions[0], spec.sampler.coordinates)
-    return [_part(spec, ordering, x, suspect) for x in regions if x.ceiling > HOPELESS]
+    regions = by_spikes(spec.model, likelihood, floors(spec.model, likelihood, ordering))
+    main = next(regions)
+    suspect = is_suspect(spec.model, likelihood, main, spec.sampler.coordinates)
+    for region in takewhile(lambda x: x.ceiling > HOPELESS, chain([main], regions)):
+        yield _part(spec, ordering, region, suspect)
 
 
 def _part(spec: Spec, ordering: Ordering, region: Region, suspect: bool) -> Part[Integrand]:
@@ -64,14 +67,14 @@ def _divide(
     way: Integrand,
     particles: NDArray[np.float64],
 ) -> list[Part[Integrand]]:
-    """Divide by the charges that can make funnels: unless signed, second sectors' alone."""
+    """Divide by the charges that can make funnels: unless signed, the neutrinos' alone."""
     model, theory = spec.model, spec.model.theory
-    seconds = [mixing.second for mixing in theory.mixings]
+    seconds = [sector for sector in theory.sectors if sector.has_ordering]
     risky = {field for x in seconds for y in x.couplings for field in (y.rows, y.columns)}
     risky -= {sector.cancelling for sector in seconds}
     is_signed = any(map(model.is_signed, theory.sectors))
     fields = [x for x in map(theory.fields.__getitem__, model.free) if is_signed or x in risky]
-    draws = {field.name: way.read(particles, field.charges)[0] for field in fields}
+    draws = {field.name: way.read(particles, f"{field.charges}.pair")[0] for field in fields}
     common, *rests = (
         _part(spec, ordering, x, suspect)
         for x in by_charges(region, model.free, draws, 1 if is_signed else COMMON)

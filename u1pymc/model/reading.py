@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pymc as pm
 from numpy.typing import NDArray
 from pytensor.graph import Apply, Variable
@@ -85,7 +86,8 @@ class Reading:
         if isinstance(parameter, Charges):
             field = name.removesuffix("_charges")
             self.edits[name] = ("model", "charges", field), value.tolist()
-            model = replace(model, charges={**model.charges, field: tuple(value.tolist())})
+            triple = tuple(np.broadcast_to(value, 3).tolist())
+            model = replace(model, charges={**model.charges, field: triple})
             if model.negative_powers is None and any(map(model.is_signed, model.theory.sectors)):
                 raise InputError(
                     f"{name}={value.tolist()} gives a negative power, for which this model has no "

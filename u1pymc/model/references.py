@@ -11,8 +11,9 @@ from scipy.special import ndtr, ndtri
 from u1pymc.data.curve import Curve
 from u1pymc.lanes.tables import IMPOSSIBLE, LATENT_GRID, pack_line
 from u1pymc.model.regions import Pairs, Region, Span
+from u1pymc.theory.catalogue import OBSERVABLES
 from u1pymc.theory.priors import ChargePrior, Prior
-from u1pymc.theory.types import Mixing, Observable
+from u1pymc.theory.types import Observable, Sector
 
 _BELOW = ndtr(LATENT_GRID)
 _RADII = np.linspace(0, 8.5, 8193)
@@ -39,7 +40,7 @@ def epsilon_map(prior: Prior) -> NDArray[np.float64]:
 
 
 def modulus_law(prior: Prior) -> tuple[float, float]:
-    """Give the two ends of a uniform modulus, or twice the width of a log-normal one."""
+    """Give the two ends of a uniform modulus, or for both the width of a log-normal one."""
     return prior.modulus_range if prior.coefficients == "uniform" else (prior.log_sigma,) * 2
 
 
@@ -140,19 +141,19 @@ def observable_map(about: Observable, curve: Curve | None, span: Span) -> NDArra
     return _quantiles(edges, masses)
 
 
-def hints(mixing: Mixing, curves: Mapping[str, Curve], region: Region) -> NDArray[np.float64]:
-    """Give log m3/m1, m3/m2 and m2/m1 of a first sector, weighted by their precision."""
-    found = np.zeros((3, 2))
-    for about in mixing.observables:
-        if about.is_ratio_in(mixing.first) and about.name in curves:
+def hints(sector: Sector, curves: Mapping[str, Curve], region: Region) -> NDArray[np.float64]:
+    """Give log m3/m1, m3/m2, m2/m1 and 1/m3 of a sector, weighted by their precision."""
+    found = np.zeros((4, 2))
+    for about in (OBSERVABLES[name] for name in curves):
+        if about.is_ratio_in(sector) or about.is_size_of(sector):
             table = observable_map(about, curves[about.name], region.span(about))
             low, median, high = np.log(np.interp([-1, 0, 1], LATENT_GRID, table[-len(_BELOW) :]))
-            row = [{0, 2}, {1, 2}, {0, 1}].index(set(about.settings))
-            found[row] = abs(median), 1 / (1 + (high - low) ** 2 / 4)
-    known = np.flatnonzero(found[:, 1])
+            row = [{0, 2}, {1, 2}, {0, 1}, set()].index(set(about.settings))
+            found[row] = -median if about.is_size else abs(median), 1 / (1 + (high - low) ** 2 / 4)
+    known = np.flatnonzero(found[:3, 1])
     if len(known) == 2:
         # The third follows from these two, and takes its weight from the smaller step.
         row, signs, both = 3 - known.sum(), np.array([1, -1, -1]), found[known, 1].prod()
-        found[row] = -signs[row] * signs @ found[:, 0], both
+        found[row] = -signs[row] * signs @ found[:3, 0], both
         found[known[1], 1] -= both
     return found

@@ -5,12 +5,12 @@ end of its range, where its prior has a spike. Nothing lies between the two to l
 one to the other, so each is a region. Free charges are as far apart, and are divided likewise.
 """
 
+import heapq
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +56,7 @@ WHOLE = Region()
 def by_spikes(
     model: Model, likelihood: Likelihood, floors: Mapping[str, float]
 ) -> Iterator[Region]:
-    """Divide the whole, the region with no spike first. `floors` has each mass's least value."""
+    """Divide the whole, the highest ceiling first. `floors` has each mass's least value."""
     curves = {name: curve for name, curve in likelihood.curves.items() if not curve.periodic}
     about, ceiling = model.theory.observables, likelihood.log_constant
     for name, curve in curves.items():
@@ -64,17 +64,26 @@ def by_spikes(
             # No prior has a density above 20 in the logarithm of a mass ratio.
             ceiling += min(math.log(25 * (curve.minus + curve.plus) / curve.best), 0)
     options = [_spans(about[x], curve, floors.get(x, about[x].low)) for x, curve in curves.items()]
-    for chosen in product(*options):
-        spans = {name: span for name, (span, _) in zip(curves, chosen, strict=True)}
-        spikes = frozenset(name for name, (_, least) in zip(curves, chosen, strict=True) if least)
-        yield Region(spans, {}, spikes, ceiling - sum(least for _, least in chosen) / 2)
+    # Leptons and quarks together have a million regions, of which a few can matter.
+    queue = [(0.0, (0,) * len(options), 0)]
+    while queue:
+        chi2, places, start = heapq.heappop(queue)
+        chosen = {x: own[k] for x, own, k in zip(curves, options, places, strict=True)}
+        spikes = frozenset(name for name, (_, least) in chosen.items() if least)
+        yield Region({x: span for x, (span, _) in chosen.items()}, {}, spikes, ceiling - chi2 / 2)
+        for k in range(start, len(options)):
+            for place, (_, least) in list(enumerate(options[k]))[1:]:
+                heapq.heappush(queue, (chi2 + least, (*places[:k], place, *places[k + 1 :]), k + 1))
 
 
 @lru_cache(maxsize=64)
 def _spans(about: Observable, curve: Curve, floor: float) -> list[tuple[Span, float]]:
     """Give the ranges of one observable, the measurement's first, each with its least Δχ²."""
     low, high = about.span
-    spikes = []
+    spikes, floor = [], max(floor, 0)
+    if low < curve.best < 0 and (cut := _cut(curve, 0)):
+        spikes.append(((cut[0], high), cut[1]))
+        high = cut[0]
     if curve.best > floor and (cut := _cut(curve, floor)):
         spikes.append(((low, cut[0]), cut[1]))
         low = cut[0]
@@ -102,10 +111,10 @@ def _cut(curve: Curve, end: float) -> tuple[float, float] | None:
 def by_charges(
     region: Region, priors: Mapping[str, ChargePrior], draws: Mapping[str, NDArray], least: float
 ) -> Iterator[Region]:
-    """Divide a region into the charges that are common in these draws, first, and the rest."""
+    """Divide a region into the (n1, n2) that are common in these draws, first, and the rest."""
     rests = []
     for name, drawn in draws.items():
-        counts = Counter(map(tuple, drawn[:, :2].astype(int).tolist()))
+        counts = Counter(map(tuple, drawn.astype(int).tolist()))
         common = frozenset(
             x for x, count in counts.items() if count >= least * max(counts.values())
         )

@@ -3,7 +3,7 @@
 Each function that builds a matrix returns its coefficients and a log weight: the Jacobian, over
 the density of what it drew from its latent normals. Adding the coefficients' log prior gives the
 prior density of the squared masses, with respect to Haar measure on the left factor. `norm` is the
-last three arguments of `sized`.
+last three arguments of `sized`, or for a general matrix the last three of `measured`.
 """
 
 import math
@@ -71,12 +71,27 @@ def sized(
     return shape * (direction(turn) * exp(log_factor)), weight
 
 
+def measured(
+    shape: Array, heaviest: Real, size: Real, turn: Complex, unit: Real
+) -> tuple[Array, Real]:
+    """Give a general matrix a uniform phase, and a largest singular value of `size` over `unit`."""
+    factor = size / (unit * heaviest)
+    return shape * (direction(turn) * factor), 18 * log(factor) - log(size)
+
+
 def general_matrix(
-    masses: Array, left: Array, latent: Array, scale: Array, log_volume: Real, *norm: Any
+    is_measured: bool,
+    masses: Array,
+    left: Array,
+    latent: Array,
+    scale: Array,
+    log_volume: Real,
+    *norm: Any,
 ) -> tuple[Array, Real]:
     """Build Y = U D V†, drawing V."""
     adjoint, weight = right_factor(latent, left, masses, scale)
-    y, size_weight = sized((left * masses) @ adjoint * (1 / scale), 18, *norm)
+    shape = (left * masses) @ adjoint * (1 / scale)
+    y, size_weight = measured(shape, masses[2], *norm) if is_measured else sized(shape, 18, *norm)
     jacobian = math.log(math.pi**9 / 2) + 2 * log_vandermonde(masses) - 2 * log_volume
     return y, weight + size_weight + jacobian
 

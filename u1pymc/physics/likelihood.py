@@ -33,7 +33,8 @@ def wall(bounded: bool, x: Real, edges: Array) -> Real:
     """Give zero between two edges, and a hopeless value outside.
 
     The edges are logarithms or, for a number that is `bounded` by one, logits. On that scale a
-    wall has a slope however deep in a spike a particle lies.
+    wall has a slope however deep in a spike a particle lies. After the edges comes their sign.
     """
+    x = x * edges[2]
     place = log(maximum(x / maximum(1 - x, 1e-17) if bounded else x, 0))
     return -0.5 * WALL * square(maximum(edges[0] - place, place - edges[1], 0))

@@ -5,13 +5,18 @@ in the normal ordering and 3, 1, 2 in the inverted one. The parametrisation is t
 U = R23 U13(δ) R12 diag(1, e^(iα21/2), e^(iα31/2)).
 """
 
-from u1pymc.lanes.maths import TINY, argument, exp, maximum, minimum, phase, sqrt, square
+from u1pymc.lanes.maths import TINY, argument, exp, maximum, minimum, phase, sqrt, square, total
 from u1pymc.lanes.numbers import Array, Real, where
 
 
 def mass_ratio(top: int, bottom: int, masses: Array) -> Real:
     """Give one mass over another: at most 1e100, as for a massless state."""
     return masses[top] / maximum(masses[bottom], 1e-100 * masses[2], TINY)
+
+
+def size(matrix: Array, masses: Array, unit: Real) -> Real:
+    """Give the largest singular value of `unit` times a matrix, from masses in any unit."""
+    return unit * masses[2] * sqrt(total(square(matrix)) / maximum(total(square(masses)), TINY))
 
 
 def mixing_matrix(first: Array, second: Array) -> Array:
@@ -35,7 +40,7 @@ def splitting(masses: Array, inverted: Real) -> Real:
     return where(inverted > 0, 1 - lower, lower)
 
 
-def by_label(states: Array, inverted: Real) -> Array:
+def by_label(states: Array, inverted: Real | int) -> Array:
     """Put states, along the last axis, in the order 1, 2, 3."""
     return where(inverted > 0, states[..., [1, 2, 0]], states)
 
@@ -60,11 +65,26 @@ def entry(index: tuple[int, ...], values: Array) -> Real:
     return values[index]
 
 
-def dirac_phase(mixing: Array, inverted: Real, sin2_theta23: Real) -> Real:
+def dirac_phase(mixing: Array, inverted: Real | int, sin2_theta23: Real) -> Real:
     """Give δ."""
     u = by_label(mixing, inverted)
     quartet = u[0, 0] * u[1, 2] * (u[0, 2] * u[1, 0]).conjugate()
     return argument(-(quartet + square(u[0, 0]) * square(u[0, 2]) * sin2_theta23))
+
+
+def modulus(row: int, column: int, matrix: Array) -> Real:
+    """Give the modulus of one entry."""
+    return sqrt(square(matrix[row, column]))
+
+
+def ckm_phase(mixing: Array) -> Real:
+    """Give δ of V = U1† U2, which is the conjugate of the mixing matrix."""
+    return dirac_phase(mixing.conj(), 0, sin2_23(square(mixing)))
+
+
+def jarlskog(mixing: Array) -> Real:
+    """Give J = Im(V_us V_cb V_ub* V_cs*), where V is the conjugate of the mixing matrix."""
+    return (mixing[0, 2] * mixing[1, 1] * (mixing[0, 1] * mixing[1, 2]).conjugate()).imag
 
 
 def majorana_phase(state: int, mixing: Array, inverted: Real, delta: Real) -> Real:

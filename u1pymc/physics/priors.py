@@ -17,7 +17,7 @@ SYMMETRIC_SIGMA = np.where(UPPER[0] == UPPER[1], 1, math.sqrt(0.5))
 def free_charges(
     latent: Array, second_map: Table, gap_map: Table, prior: Table
 ) -> tuple[Array, Real, Real]:
-    """Draw (n1, n2, 0), with its log prior and minus the log density of drawing it.
+    """Draw (n1, n2), with its log prior and minus the log density of drawing it.
 
     `prior` holds the lowest charge, the number of values, then the log prior by n2 and n1 - n2.
     """
@@ -26,7 +26,12 @@ def free_charges(
     second, gap = (clamp(floor(x), prior[1] - 1) for x in (second, gap))
     (log_prior,) = gather(prior, 2 + second * prior[1] + gap, 1)
     n2 = prior[0] + second
-    return array([n2 + gap, n2, 0]), log_prior, second_weight + gap_weight
+    return array([n2 + gap, n2]), log_prior, second_weight + gap_weight
+
+
+def charges_of(is_scalar: bool, pair: Array) -> Array:
+    """Give (n1, n2, 0), or a scalar's one charge."""
+    return pair[0] if is_scalar else array([*pair, 0])
 
 
 def log_normal(x: Real) -> Real:
@@ -45,19 +50,27 @@ def plain_epsilon(latent: Real, quantiles: Table) -> tuple[Real, Real]:
     return log(epsilon), weight
 
 
-def guided_epsilon(latent: Real, power: Array, hints: Array, law: Array) -> tuple[Real, Real]:
-    """Draw log ε near the naive estimate of Eq. 14, as `plain_epsilon` draws it from the prior.
+def guidance(power: Array, least: Real, hints: Array) -> Array:
+    """Give what one sector adds to a least-squares fit of -log ε, by the naive rule of Eq. 14.
 
-    `hints` has the logarithms of m3/m1, m3/m2 and m2/m1, each with the weight to give it.
-    The depth -log ε is logistic about their least-squares fit, and is cut at ε_max.
+    `hints` has the logarithms of m3/m1, m3/m2, m2/m1 and 1/m3, each with the weight to give it.
+    The result is the fit's precision, and its precision times its value.
     """
     rows, columns = ascending(row_powers(power)), ascending(row_powers(power.T))
     middle, light = rows[1] + columns[1], rows[2] + columns[2]
-    slopes = array([light, middle, light - middle])
-    precision = 0.25 + hints[:, 1] @ square(slopes)
+    slopes = array([light, middle, light - middle, least])
+    return array([hints[:, 1] @ square(slopes), (hints[:, 1] * hints[:, 0]) @ slopes])
+
+
+def guided_epsilon(latent: Real, law: Array, *guidances: Array) -> tuple[Real, Real]:
+    """Draw log ε near the sectors' fit, as `plain_epsilon` draws it from the prior.
+
+    The depth -log ε is logistic about that fit, and is cut at ε_max.
+    """
+    precision, moment = total(guidances) + np.array([0.25, 0.5])
     width = 0.7 / sqrt(precision)
     edge = -law[2]
-    centre = maximum((0.5 + (hints[:, 1] * hints[:, 0]) @ slopes) / precision, edge - 2 * width)
+    centre = maximum(moment / precision, edge - 2 * width)
     logistic = latent * (1.6 + 0.07 * latent * latent)  # near the logit of the normal's CDF
     cut = exp((edge - centre) / width)
     excess = (1 + cut) * exp(logistic)

@@ -12,11 +12,22 @@ SYMMETRIC = np.array([[0, 1, 2], [1, 3, 4], [2, 4, 5]])
 """Indexing a matrix with `UPPER` gives its six independent entries, and this puts them back."""
 
 
-def powers(rows: Array, columns: Array, holomorphic: Real) -> Array:
-    """Give the powers of ε less the smallest, as no observable feels the overall size."""
+def shifted(charges: Array, *scalars: Real) -> Array:
+    """Add the same charges to each generation's."""
+    return array([total([charge, *scalars]) for charge in charges])
+
+
+def powers(rows: Array, columns: Array, holomorphic: Real) -> tuple[Array, Real]:
+    """Give the powers of ε less the smallest, which only a size feels, and that smallest."""
     sums = np.add.outer(rows, columns)
     entries = [where((n < 0) & (holomorphic > 0), ABSENT, abs(n)) for n in sums.flat]
-    return array(entries).reshape(3, 3) - minimum(*entries, ABSENT / 2)
+    least = minimum(*entries, ABSENT / 2)
+    return array(entries).reshape(3, 3) - least, least
+
+
+def raised(power: Real, log_epsilon: Real) -> Real:
+    """Give ε to a power."""
+    return exp(power * log_epsilon)
 
 
 def softened(power: Array, log_epsilon: Real, softness: Real) -> Real:
@@ -58,7 +69,7 @@ def seesaw_powers(left: Array, heavy: Array, holomorphic: Real) -> tuple[Array, 
     """
     least = minimum(*heavy)
     heavy = where((least >= 0) & (least + minimum(*left) >= 0), array([least] * 3), heavy)
-    dirac, majorana = powers(left, heavy, holomorphic), powers(heavy, heavy, holomorphic)
+    dirac, majorana = (powers(rows, heavy, holomorphic)[0] for rows in (left, heavy))
     for k in range(3):
         alone = minimum(*dirac[:, k], *majorana[k]) > ABSENT / 4
         majorana[k, k] = where(alone, 0, majorana[k, k])

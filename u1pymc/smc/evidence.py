@@ -1,7 +1,7 @@
 """Rounds of independent runs, each round larger than the last, until log Z is known well enough."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic
 
@@ -34,7 +34,7 @@ class Integral(Generic[W]):
 
 
 def estimate(
-    parts: Sequence[Part[W]],
+    parts: Iterable[Part[W]],
     sampler: Sampler,
     seed: np.random.SeedSequence,
     report: Report = lambda line: None,

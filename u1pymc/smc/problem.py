@@ -79,7 +79,7 @@ class Problem:
         """Give the branches whose evidences add up to the model's."""
         if self.form is None:
             return [Branch("", "the model", 0, [Part(partial(self._ways, lambda: [None]))])]
-        return [x._replace(parts=list(map(self._part, x.parts))) for x in self.form.branches()]
+        return [x._replace(parts=map(self._part, x.parts)) for x in self.form.branches()]
 
     def draws(self, way: Extended, particles: NDArray[np.float64]) -> dict[str, NDArray]:
         """Give every free variable by name."""

@@ -1,6 +1,6 @@
 """The evidence of each branch of a model, or the reason that it has none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple
 
@@ -19,7 +19,8 @@ class Branch(NamedTuple, Generic[W]):
     title: str
     number: int
     """Picks its random numbers, whichever other branches are run."""
-    parts: Sequence[Part[W]]
+    parts: Iterable[Part[W]]
+    """The highest ceiling first. They are read once, and no further than they can matter."""
     excluded: str = ""
     """The proof that its evidence is zero, if there is one."""
 

@@ -2,8 +2,9 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Generic
 
 import numpy as np
@@ -30,12 +31,13 @@ class Survey(Generic[W]):
     """Whether all were seen before the budget ended."""
 
 
-def survey(parts: Sequence[Part[W]], sampler: Sampler, seed: np.random.SeedSequence) -> Survey[W]:
-    """Look at the parts with the highest ceilings first, since they may rule out the rest."""
-    queue, rng = deque(sorted(parts, key=lambda part: -part.ceiling)), np.random.default_rng(seed)
+def survey(parts: Iterable[Part[W]], sampler: Sampler, seed: np.random.SeedSequence) -> Survey[W]:
+    """Look at parts that come with the highest ceilings first, until they rule out the rest."""
+    rest, rng = iter(parts), np.random.default_rng(seed)
+    queue = deque(islice(rest, 1))
     found: list[Contest[W]] = []
     least, spent, limit = -math.inf, 0, max(sampler.budget / 10, FEWEST_MOVES)
-    while queue and spent < limit:
+    while queue and queue[0].ceiling >= least and spent < limit:
         part, reached = queue.popleft(), []
         for attempt in _attempts(part, sampler.particles / 2, least, seed):
             spent += attempt.spent
@@ -50,6 +52,7 @@ def survey(parts: Sequence[Part[W]], sampler: Sampler, seed: np.random.SeedSeque
             found.append(Contest(part, reached))
             visible = found[-1].scouted + math.log(min(sampler.precision, Sampler.precision))
             least = np.logaddexp(least, visible - SAFETY)
+        queue.extend(islice(rest, 0 if queue else 1))
     unseen = any(part.ceiling >= least for part in queue)
     return Survey([x for x in found if _hope(x.part, x.scouted) >= least], not unseen)
 
@@ -59,7 +62,7 @@ def _attempts(
 ) -> Iterator[Attempt[W]]:
     """Try each way, unless one shows that the part's log Z is under `least`."""
     best = -math.inf
-    for number, way in enumerate(part.ways() if part.ceiling >= least else ()):
+    for number, way in enumerate(part.ways()):
         yield (attempt := Attempt(way, 0 if number else count, max(best, least) - ABYSS, seed))
         best = max(best, attempt.scouted)
         if best > -math.inf and _hope(part, best) < least:

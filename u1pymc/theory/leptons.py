@@ -11,6 +11,7 @@ from u1pymc.physics import observables as f
 from u1pymc.physics.diagonalise import takagi
 from u1pymc.physics.ranks import seesaw_rank
 from u1pymc.physics.textures import seesaw_powers
+from u1pymc.theory.higgs import HIGGS_DOWN, HIGGS_UP
 from u1pymc.theory.types import Chart, Coupling, Field, Limit, Mixing, Observable, Sector
 
 SINGLET, DOUBLET = Field("singlet", "R"), Field("doublet", "L")
@@ -18,7 +19,7 @@ NEUTRINO = Field("neutrino", "N", default=(0.0, 0.0, 0.0))
 
 CHARGED = Sector(
     "charged",
-    (Coupling("y_e", "Y_e", DOUBLET, SINGLET),),
+    (Coupling("y_e", "Y_e", DOUBLET, SINGLET, (HIGGS_DOWN,)),),
     particles=("electron", "muon", "tau"),
     chart=Chart(
         ("mmu_over_me", "mtau_over_me"),
@@ -35,7 +36,8 @@ CHARGED = Sector(
 _SPECTRUM = rule(
     "light.masses spectrum.weight", charts.spectrum, "lightest.latent r.drawn light.rows inverted"
 )
-neutrinos = partial(Sector, "light", chart=Chart(("r",), (_SPECTRUM,), (("lightest.latent", ()),)))
+_LIGHT = Chart(("r",), (_SPECTRUM,), (("lightest.latent", ()),))
+neutrinos = partial(Sector, "light", chart=_LIGHT, has_ordering=True)
 _CASAS_IBARRA = (
     rule("heavy.root heavy.log_det", seesaw.heavy_root, "y_majorana.matrix"),
     rule("orthogonal orthogonal.weight", seesaw.orthogonal, "orthogonal.latent"),
@@ -48,14 +50,14 @@ _CASAS_IBARRA = (
 )
 MECHANISMS = (
     neutrinos(
-        (Coupling("y_nu", "Y_ν", DOUBLET, DOUBLET),),
+        (Coupling("y_nu", "Y_ν", DOUBLET, DOUBLET, (HIGGS_UP, HIGGS_UP)),),
         mechanism="weinberg",
         words="Majorana neutrinos from the Weinberg operator",
         majorana=True,
     ),
     neutrinos(
         (
-            Coupling("y_dirac", "Y_D", DOUBLET, NEUTRINO),
+            Coupling("y_dirac", "Y_D", DOUBLET, NEUTRINO, (HIGGS_UP,)),
             Coupling("y_majorana", "M_R", NEUTRINO, NEUTRINO),
         ),
         mechanism="seesaw",
@@ -66,7 +68,7 @@ MECHANISMS = (
             rule(
                 "y_dirac.powers y_majorana.powers",
                 seesaw_powers,
-                "doublet_charges neutrino_charges holomorphic",
+                "y_dirac.charges neutrino_charges holomorphic",
             ),
         ),
         inverse=Chart((), _CASAS_IBARRA, (("orthogonal.latent", (7,)),)),
@@ -74,7 +76,9 @@ MECHANISMS = (
         cancelling=NEUTRINO,
     ),
     neutrinos(
-        (Coupling("y_nu", "Y_D", DOUBLET, NEUTRINO),), mechanism="dirac", words="Dirac neutrinos"
+        (Coupling("y_nu", "Y_D", DOUBLET, NEUTRINO, (HIGGS_UP,)),),
+        mechanism="dirac",
+        words="Dirac neutrinos",
     ),
 )
 
@@ -91,6 +95,7 @@ OBSERVABLES = (
     phase("delta_cp", r"\delta", f.dirac_phase, "pmns inverted sin2_theta23"),
     ratio("mmu_over_me", r"m_\mu/m_e", settings=(1, 0)),
     ratio("mtau_over_me", r"m_\tau/m_e", settings=(2, 0)),
+    CHARGED.size("y_tau", r"y_\tau"),
     *(mass(f"m{k + 1}", f"m_{k + 1}", f.entry, "light.ev", ((k,),)) for k in range(3)),
     mass("m_lightest", r"m_\mathrm{lightest}", f.lightest, "light.ev"),
     mass("m_ee", "m_{ee}", f.product, "light.ee light.unit light.majorana"),
@@ -140,11 +145,12 @@ def limits(sector: Sector, rank: int, inverted: bool, unit: float) -> Iterator[L
 
 LEPTONS = Mixing(
     "pmns",
-    (SINGLET, DOUBLET, NEUTRINO),
+    (SINGLET, DOUBLET, NEUTRINO, HIGGS_UP, HIGGS_DOWN),
     CHARGED,
     MECHANISMS,
     OBSERVABLES,
     _RULES,
     Chart(_ANGLES, _ALIGNED),
     limits,
+    "leptons",
 )

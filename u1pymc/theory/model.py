@@ -15,6 +15,7 @@ from u1pymc.theory.types import Coupling, Sector, Theory, Triple
 def signed_powers(coupling: Coupling, charges: Mapping[str, ArrayLike]) -> NDArray[np.float64]:
     """Give the sums of charges, from each field's along the last axis."""
     rows, columns = (np.asarray(charges[x.name], float) for x in (coupling.rows, coupling.columns))
+    rows = rows + sum(np.asarray(charges[x.name], float)[..., :1] for x in coupling.higgs)
     return rows[..., :, None] + columns[..., None, :]
 
 

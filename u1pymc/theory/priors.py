@@ -31,6 +31,8 @@ class ChargePrior:
     n_max: int = 10
     nonzero: bool = False
     """Whether (0, 0, 0) is left out."""
+    is_scalar: bool = False
+    """Whether there is one charge, n1 = n2, which is then geometric or uniform by itself."""
 
     @property
     def span(self) -> tuple[int, int]:
@@ -44,11 +46,12 @@ class ChargePrior:
         first, second = np.asarray(n1, dtype=float), np.asarray(n2, dtype=float)
         low, high = self.span
         allowed = (low <= second) & (second <= first) & (first <= high)
+        allowed &= (first == second) | (not self.is_scalar)
         if self.kind == "geometric":
-            origin = 1 / (1 + self.mean) ** 2
+            origin = 1 / (1 + self.mean) ** (1 if self.is_scalar else 2)
             mass = origin * (self.mean / (1 + self.mean)) ** np.abs(first)
         else:
-            origin = 2 / ((high - low + 1) * (high - low + 2))
+            origin = 2 / ((high - low + 1) * (2 if self.is_scalar else high - low + 2))
             mass = np.full(first.shape, origin)
         if self.nonzero and low <= 0 <= high:
             allowed &= (first != 0) | (second != 0)

@@ -3,9 +3,11 @@
 Rules may read any quantity by its name. Besides the observables, there are:
 
     FIELD_charges, FLAVON, COUPLING       the parameters, as a result names them
+    COUPLING.charges                      those of its rows, with the Higgs's added
     COUPLING.powers, .scales, .matrix     the powers of ε, ε to them, and those times COUPLING
+    COUPLING.least, .unit                 the least power, which those leave out, and ε to it
     SECTOR.matrix, .masses, .left         Y = U D V†, with D rising, and U
-    MIXING                                (U1† U2)*
+    MIXING                                (U1† U2)*, with the lightest states first
     OBSERVABLE.drawn, SECTOR.rows         in a chart: the value drawn, and the sizes of Y's rows
 
 Whatever is named `….weight` is added to the log weight.
@@ -15,8 +17,10 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from u1pymc.lanes.rules import Rule, rule
-from u1pymc.physics.observables import mass_ratio
+from u1pymc.physics.observables import mass_ratio, size
 
 Triple = tuple[float, float, float]
 
@@ -30,30 +34,44 @@ class Flavon(NamedTuple):
 
 
 class Field(NamedTuple):
-    """A fermion, with a charge for each generation."""
+    """A fermion, with a charge for each generation, or a scalar with one."""
 
     name: str
     symbol: str
     default: Triple | None = None
+    is_scalar: bool = False
+    """If so, a model and a scan hold its charge as three equal ones."""
 
     @property
     def charges(self) -> str:
         """The name of its charges, in rules and results."""
         return f"{self.name}_charges"
 
+    def shown(self, held: Any) -> Any:
+        """Give charges, which lie along the last axis, as rules and users have them."""
+        return np.asarray(held)[..., 0] if self.is_scalar else held
+
 
 class Coupling(NamedTuple):
-    """A matrix of O(1) coefficients, each times ε to the sum of two charges."""
+    """A matrix of O(1) coefficients, each times ε to the sum of its fields' charges."""
 
     name: str
     symbol: str
     rows: Field
     columns: Field
+    higgs: tuple[Field, ...] = ()
+    is_general: bool = False
+    """Whether rows and columns are different fermions even if one multiplet holds both."""
 
     @property
     def symmetric(self) -> bool:
-        """Whether it couples a field to itself."""
-        return self.rows == self.columns
+        """Whether it couples a fermion to itself."""
+        return self.rows == self.columns and not self.is_general
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        """All whose charges add up."""
+        return self.rows, self.columns, *self.higgs
 
 
 class Observable(NamedTuple):
@@ -89,6 +107,15 @@ class Observable(NamedTuple):
         """Whether it is the ratio of the two masses that `settings` number."""
         return self.formula is mass_ratio
 
+    @property
+    def is_size(self) -> bool:
+        """Whether it is a largest singular value, with no free factor."""
+        return self.formula is size
+
+    def is_size_of(self, sector: "Sector") -> bool:
+        """Say whether it is the size of this sector's matrix."""
+        return self.is_size and self.inputs.startswith(f"{sector.name}.")
+
     def is_ratio_in(self, sector: "Sector") -> bool:
         """Say whether it is a ratio of this sector's masses."""
         return self.is_mass_ratio and self.inputs == f"{sector.name}.masses"
@@ -114,7 +141,7 @@ class Sector(NamedTuple):
 
     name: str
     couplings: tuple[Coupling, ...]
-    particles: tuple[str, str, str] = ("lightest", "middle", "heaviest")
+    particles: tuple[str, ...] = ("lightest", "middle", "heaviest")
     mechanism: str = ""
     words: str = ""
     rules: tuple[Rule, ...] = ()
@@ -127,6 +154,13 @@ class Sector(NamedTuple):
     """Counts the masses that the zeros of several couplings allow; None if they make no sense."""
     cancelling: Field | None = None
     """A field whose charges cancel unless a power is negative."""
+    has_ordering: bool = False
+    """Whether either pair of its masses may be the close one. Such a spectrum has funnels."""
+
+    def size(self, name: str, latex: str) -> Observable:
+        """Declare the largest singular value of its one coupling."""
+        inputs = f"{self.name}.matrix {self.name}.masses {self.couplings[0].name}.unit"
+        return Observable(name, latex, size, inputs, resolution=0.01)
 
 
 class Limit(NamedTuple):
@@ -154,6 +188,7 @@ class Mixing(NamedTuple):
     """To the mixing matrix."""
     limits: Callable[[Sector, int, bool, float], Iterable[Limit]] | None = None
     """From the second sector, its rank, whether it is inverted, and the unit of its masses."""
+    words: str = "fermions"
 
     @property
     def second(self) -> Sector:
@@ -180,8 +215,14 @@ class Theory(NamedTuple):
     @property
     def fields(self) -> dict[str, Field]:
         """The fields that couple."""
-        used = {field for x in self.couplings for field in (x.rows, x.columns)}
-        return {x.name: x for mixing in self.mixings for x in mixing.fields if x in used}
+        used = {field for x in self.couplings for field in x.fields}
+        fields = (x for mixing in self.mixings for x in mixing.fields if x in used)
+        return {x.name: x for x in sorted(fields, key=lambda x: x.is_scalar)}
+
+    @property
+    def has_ordering(self) -> bool:
+        """Whether it has a mass ordering to choose."""
+        return any(sector.has_ordering for sector in self.sectors)
 
     @property
     def cancelling(self) -> set[str]:
