@@ -46,6 +46,11 @@ def drawn(theory: Theory, aligned: Coordinates) -> set[str]:
     return {name for sector, names in charted if sector in aligned for name in names}
 
 
+def measured(theory: Theory, likelihood: Likelihood) -> list[Mixing]:
+    """Give the mixings of which anything is measured."""
+    return [m for m in theory.mixings if any(x.name in likelihood.curves for x in m.observables)]
+
+
 def every_system(theory: Theory) -> Iterator[Coordinates]:
     """Give all the ways to align one mixing."""
     for names in map(_charted, theory.mixings):
@@ -84,19 +89,23 @@ def _off_zero(mixing: Mixing, region: Region) -> list[bool]:
     return [region.span(x)[0] > 0 for x in mixing.observables if x.name in names and not x.periodic]
 
 
+def _plain_options(
+    mixing: Mixing, likelihood: Likelihood, able: Coordinates, wish: str
+) -> list[Coordinates]:
+    """With no ordering there is no funnel, and the references hold every mode: no rival is needed."""
+    first, second = (able & {sector.name} for sector in (mixing.first, mixing.second))
+    own = {x.name for x in mixing.observables} - set(_charted(mixing).get(mixing.first.name, ()))
+    usual = first | second if own & likelihood.curves.keys() else first
+    return [DIRECT if wish == "direct" else usual]
+
+
 def _options(
     model: Model, mixing: Mixing, likelihood: Likelihood, region: Region, wish: str
 ) -> list[Coordinates]:
     able, curves = alignable(model, likelihood), likelihood.curves
-    first, second = (able & {sector.name} for sector in (mixing.first, mixing.second))
     if not mixing.second.has_ordering:
-        is_measured = any(
-            x.name in curves
-            for x in mixing.observables
-            if not x.is_size_of(mixing.first) and not x.is_ratio_in(mixing.first)
-        )
-        usual = first | second if is_measured else first
-        return [DIRECT if wish == "direct" else usual]
+        return _plain_options(mixing, likelihood, able, wish)
+    first, second = (able & {sector.name} for sector in (mixing.first, mixing.second))
     is_anarchic, off_zero = _is_anarchic(model, mixing), _off_zero(mixing, region)
     has_spike = any(x.name in region.spikes for x in mixing.observables)
     # Aligning gains where the likelihood is thin, and loses where the prior has a spike.
@@ -109,7 +118,7 @@ def _options(
     wished = {"auto": usual, "aligned": usual if has_spike else first | second, "direct": DIRECT}
     # Aligned, an anarchic matrix has a smooth weight with no mode to lose.
     other = first | second if is_anarchic or not gains else first
-    ratios = drawn(model.theory, frozenset([mixing.first.name])) & curves.keys()
+    ratios = {x.name for x in mixing.observables if x.is_ratio_in(mixing.first)} & curves.keys()
     is_loose = all(curves[name].chi2(1) <= BARRIER for name in ratios)
     options = [wished[wish], usual, other, *[DIRECT] * (is_loose or model.is_signed(mixing.first))]
     # With the second sector alone aligned, the mode in which the first pays for the mixing is lost.
@@ -136,6 +145,7 @@ def is_suspect(model: Model, likelihood: Likelihood, region: Region, wish: str) 
     return any(map(model.is_signed, model.theory.sectors)) or any(
         x.second.name in aligned and not all(_off_zero(x, region)) and not _is_anarchic(model, x)
         for x in model.theory.mixings
+        if x.second.has_ordering
     )
 
 

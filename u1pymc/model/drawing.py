@@ -15,6 +15,7 @@ from u1pymc.model.coordinates import Coordinates
 from u1pymc.model.forward import SOFTNESS, fix
 from u1pymc.model.regions import Region
 from u1pymc.physics import frames, priors
+from u1pymc.physics.shared_frame import demands, shared_frame
 from u1pymc.theory.catalogue import OBSERVABLES
 from u1pymc.theory.model import Model
 from u1pymc.theory.priors import Prior
@@ -114,6 +115,9 @@ class Drawing:
 
     def _frames(self, mixing: Mixing) -> None:
         u, first, second = mixing.name, mixing.first.name, mixing.second.name
+        if {first, second} <= self.aligned and not mixing.second.has_ordering:
+            self._shared_frame(mixing)
+            return
         if first in self.aligned:
             frame = self._latent(f"{u}.frame", u, 2, 3, is_complex=True)
         if first in self.aligned and second in self.aligned:
@@ -125,6 +129,17 @@ class Drawing:
         elif second in self.aligned:
             phases = self._latent(f"{u}.phases", u, 3, is_complex=True)
             self._add(f"{second}.left", frames.second_frame, f"{first}.left {phases} {u}")
+
+    def _shared_frame(self, mixing: Mixing) -> None:
+        u, first, second = mixing.name, mixing.first.name, mixing.second.name
+        for sector in (mixing.first, mixing.second):
+            s, y = sector.name, sector.couplings[0].name
+            size = "".join(f" {x.name}.drawn {y}.unit" for x in self._known_size(mixing, sector))
+            self._add(f"{s}.demands", demands, f"{s}.masses {y}.scales{size}")
+        frame = self._latent(f"{u}.frame", f"{u}.frame", 5, is_complex=True)
+        sides = self._latent(f"{u}.sides", f"{u}.measured", 2)
+        inputs = f"{frame} {sides} {u} {first}.demands {second}.demands {first}.rows"
+        self._add(f"{first}.left {second}.left {u}.frame.weight", shared_frame, inputs)
 
     def _sector(self, mixing: Mixing, sector: Sector) -> None:
         is_aligned = sector.name in self.aligned
@@ -152,7 +167,8 @@ class Drawing:
 
     def _draw(self, mixing: Mixing, about: Observable) -> str:
         x, curve = about.name, self.likelihood.curves.get(about.name)
-        block = f"{mixing.name}.{'loose' if about.periodic else 'measured'}"
+        is_loose = about.periodic and mixing.second.has_ordering
+        block = f"{mixing.name}.{'loose' if is_loose else 'measured'}"
         table = references.observable_map(about, curve, self.region.span(about))
         inputs = f"{self._latent(f'{x}.latent', block)} {self._table(f'{x}.map', table)}"
         self._add(f"{x}.drawn {x}.weight", from_normal, inputs)
@@ -172,7 +188,7 @@ class Drawing:
         s, y = sector.name, coupling.name
         is_general = not (sector.inverse or coupling.symmetric)
         right = self._latent(f"{y}.right", y, 5, is_complex=True) if is_general else ""
-        known = [x for x in mixing.observables if x.is_size_of(sector) and self._is_narrow(x)]
+        known = self._known_size(mixing, sector)
         size = self._draw(mixing, known[0]) if known else self._latent(f"{y}.size", y)
         turn = self._latent(f"{y}.turn", y, is_complex=True)
         self.made.constants[f"{y}.size_law"] = references.size_law(self.prior, coupling.symmetric)
@@ -188,8 +204,12 @@ class Drawing:
         for about in known:
             self._add(about.name, same, size)
 
-    def _is_narrow(self, about: Observable) -> bool:
-        curve = self.likelihood.curves.get(about.name)
-        if curve is None or about.name in self.region.spikes:
-            return False
-        return curve.minus + curve.plus < 2 * NARROW * curve.best
+    def _known_size(self, mixing: Mixing, sector: Sector) -> list[Observable]:
+        """Give the sector's size, if it is to be drawn from its measurement."""
+        return [
+            about
+            for about in mixing.observables
+            if about.is_size_of(sector) and about.name not in self.region.spikes
+            if (x := self.likelihood.curves.get(about.name))
+            and x.minus + x.plus < 2 * NARROW * x.best
+        ]

@@ -14,7 +14,7 @@ from u1pymc.data.likelihood import Likelihood, Ordering
 from u1pymc.lanes.calculation import Calculation
 from u1pymc.lanes.kernels import addresses
 from u1pymc.lanes.rules import rule
-from u1pymc.model.coordinates import Coordinates, every_system
+from u1pymc.model.coordinates import Coordinates, every_system, measured
 from u1pymc.model.drawing import CORRELATED, Drawing
 from u1pymc.model.forward import SOFTNESS, fix, forward, measure
 from u1pymc.model.regions import WHOLE, Region
@@ -86,6 +86,7 @@ def integrand(
         program.places[WEIGHT],
         *plan_blocks(program, groups),
         softness_row=program.places[SOFTNESS] if is_soft else None,
+        factors=max(len(measured(theory, likelihood)), 1),
         sign_rows=tuple(program.places[name] for name in drawing.sides),
     )
     latents = tuple(name for names, _ in groups for name in names)

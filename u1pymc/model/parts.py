@@ -10,15 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.data.likelihood import ORDERINGS, Ordering
-from u1pymc.model.coordinates import choices, is_suspect, resolvable
+from u1pymc.model.coordinates import choices, is_suspect, measured, resolvable
 from u1pymc.model.exclusion import floors, proof
 from u1pymc.model.integrand import Integrand, compile_for, integrand
 from u1pymc.model.regions import COMMON, Region, by_charges, by_spikes
-from u1pymc.smc.parts import Part
+from u1pymc.smc.parts import DEEP, Part
 from u1pymc.smc.pilot import HOPELESS
 from u1pymc.smc.solving import Branch
 from u1pymc.spec import Spec
 
+_PLAIN = 3
+"""How much deeper a model with no neutrinos is trusted, since its references hold every mode."""
 _WIDENING = 10.0
 """The handicap of coordinates that cannot keep the measured errors."""
 _UNWISHED = {"auto": 1.0, "aligned": 10.0, "direct": math.inf}
@@ -46,7 +48,10 @@ def parts(spec: Spec, ordering: Ordering) -> Iterator[Part[Integrand]]:
 
 def _part(spec: Spec, ordering: Ordering, region: Region, suspect: bool) -> Part[Integrand]:
     divide = partial(_divide, spec, ordering, region, suspect) if spec.model.free else None
-    return Part(partial(_ways, spec, ordering, region), region.ceiling, suspect, divide)
+    mixings = measured(spec.model.theory, spec.data.likelihoods[ordering])
+    has_funnels = any(mixing.second.has_ordering for mixing in mixings)
+    depth = DEEP * (len(mixings) if has_funnels else _PLAIN)
+    return Part(partial(_ways, spec, ordering, region), region.ceiling, suspect, divide, depth)
 
 
 def _ways(spec: Spec, ordering: Ordering, region: Region) -> Iterator[Integrand]:

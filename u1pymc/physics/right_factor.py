@@ -5,9 +5,10 @@ w_j. The most suppressed column is drawn first, as the direction of a complex no
 precision follows that form; the next one likewise in the plane left; the last is then fixed.
 """
 
-from u1pymc.lanes.maths import log, maximum, minimum, sqrt, square, total
-from u1pymc.lanes.numbers import Array, Complex, Mask, Real, array, where
+from u1pymc.lanes.maths import log, maximum, minimum, square, total
+from u1pymc.lanes.numbers import Array, Mask, Real, array, where
 from u1pymc.physics.diagonalise import cross, unit
+from u1pymc.physics.forms import factorised, hermitian_form, sheared
 
 _SWAPS = ((0, 1), (1, 2), (0, 1))
 STIFFNESS = 6.0
@@ -16,10 +17,7 @@ STIFFNESS = 6.0
 
 def right_factor(latent: Array, left: Array, masses: Array, scale: Array) -> tuple[Array, Real]:
     """Draw V† from five complex normal numbers, with its log weight for Haar measure."""
-    swapped = []
-    for pair in _SWAPS:
-        swapped.append(total(scale[:, pair[0]]) > total(scale[:, pair[1]]))
-        scale = _swap(scale, pair, swapped[-1])
+    scale, swapped = sorted_columns(scale)
     cost = 1 / square(scale)
     extra = array([[maximum(c - row[2], 0) for c in row[:2]] for row in cost])
     extra = extra * (STIFFNESS / _least_norm(left, masses, cost))
@@ -32,9 +30,23 @@ def right_factor(latent: Array, left: Array, masses: Array, scale: Array) -> tup
     within, second_density = _direction(latent[3:], product @ plane, extra[:, 1], 1)
     second = plane @ within
     adjoint = array([first, second, cross(first, second).conj()]).T
+    return unsorted(adjoint, swapped), -log(first_density) - log(second_density)
+
+
+def sorted_columns(matrix: Array) -> tuple[Array, list[Mask]]:
+    """Put columns in the order of their sums, and say which swaps that took."""
+    swapped = []
+    for pair in _SWAPS:
+        swapped.append(total(matrix[:, pair[0]]) > total(matrix[:, pair[1]]))
+        matrix = _swap(matrix, pair, swapped[-1])
+    return matrix, swapped
+
+
+def unsorted(matrix: Array, swapped: list[Mask]) -> Array:
+    """Undo the swaps of `sorted_columns`."""
     for pair, mask in reversed(list(zip(_SWAPS, swapped, strict=True))):
-        adjoint = _swap(adjoint, pair, mask)
-    return adjoint, -log(first_density) - log(second_density)
+        matrix = _swap(matrix, pair, mask)
+    return matrix
 
 
 def _swap(matrix: Array, pair: tuple[int, int], mask: Mask) -> Array:
@@ -57,23 +69,10 @@ def _direction(latent: Array, vectors: Array, cost: Array, gap: Real | float) ->
 
     `gap` shrinks the difference between the two lightest states.
     """
-    size = len(latent)
-    weighted = vectors.conj().T * cost
-    form = {(i, j): weighted[i] @ vectors[:, j] for i in range(size) for j in range(i + 1)}
-    pivots: list[Real] = []
-    shear = {}
-    for i in reversed(range(size)):
-        pivots.insert(0, maximum(form[i, i].real, 0) + 1)
-        for j in range(i):
-            shear[i, j] = form[i, j] * (1 / pivots[0])
-            for k in range(j + 1):
-                form[j, k] = form[j, k] - shear[i, j].conjugate() * form[i, k]
+    pivots, shear = factorised(hermitian_form(vectors, cost), 1)
     # On the unit sphere only the differences of the pivots count.
-    excess = array(pivots) - minimum(*pivots)
+    excess = pivots - minimum(*pivots)
     excess[1] = excess[1] * gap
-    precision = excess + 1
-    w: list[Complex] = []
-    for i in range(size):
-        w.append(latent[i] * (1 / sqrt(precision[i])) + -sum(shear[i, j] * w[j] for j in range(i)))
-    stretch = total(square(array(w))) / total(square(latent))
-    return unit(array(w)), (precision * stretch).prod()
+    w = sheared(latent, excess + 1, shear)
+    stretch = total(square(w)) / total(square(latent))
+    return unit(w), ((excess + 1) * stretch).prod()

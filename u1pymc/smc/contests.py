@@ -11,8 +11,6 @@ from u1pymc.smc.parts import Part, W
 
 ROUGH = 2.0
 """The scatter of a run's log Z, times the root of its particles, beyond which modes get lost."""
-DEEP = 70.0
-"""The fine-tuning, in log Z below the ceiling, beyond which a rough way needs a rival's support."""
 
 
 @dataclass(eq=False)
@@ -45,7 +43,9 @@ class Contest(Generic[W]):
         """Judge, from the first round, whether the way was hard."""
         first = self.attempts[0]
         particles = sum(len(run.particles) for stratum in first.strata for run in stratum.runs)
-        self.rough = first.estimate().error * math.sqrt(particles) > ROUGH
+        self.rough = (
+            first.estimate().error * math.sqrt(particles / first.way.target.factors) > ROUGH
+        )
 
     def challengers(self, log_tolerance: float) -> list[Attempt[W]]:
         """Give the rivals that may yet exceed the leader's Z by more than the tolerance."""
@@ -67,7 +67,11 @@ class Contest(Generic[W]):
         if any(x.lead(ours) > 2 and x.log_z > tolerated for x in others):
             return "other coordinates were still finding more, so log Z is a lower bound"
         supported = any(x.error < 0.25 and abs(x.lead(ours)) < 3 for x in others)
-        if self.rough and DEEP < self.part.ceiling - ours.log_z < math.inf and not supported:
+        if (
+            self.rough
+            and self.part.depth < self.part.ceiling - ours.log_z < math.inf
+            and not supported
+        ):
             return "with so much fine-tuning a mode may be missing, so log Z is a lower bound"
         return ""
 

@@ -82,15 +82,21 @@ def _doubts(unmet: str, is_whole: bool, deep: str) -> Iterator[str]:
 def _first_round(
     contests: Sequence[Contest], sampler: Sampler, seed: np.random.SeedSequence
 ) -> list[Stratum]:
-    """Share out the particles by the root of each part's Z, which pilots know only roughly."""
+    """Share out the particles by the root of each part's Z, which pilots know only roughly.
+
+    A product of two problems costs too much for that margin: it gets half as many, shared by Z,
+    and a minor part of it sweeps no more than its pilot.
+    """
     total, due = np.logaddexp.reduce([contest.scouted for contest in contests]), []
     for contest in contests:
-        count = sampler.particles * math.exp((contest.scouted - total) / 2)
-        if contest.scouted < total - MINOR:
+        factors = contest.attempts[0].way.target.factors
+        count = sampler.particles / factors * math.exp((contest.scouted - total) * factors / 2)
+        if is_minor := contest.scouted < total - MINOR:
             contest.settle_by_pilots()
         for number, attempt in enumerate(contest.attempts):
             share = (RIVALS_SHARE if number else 1) / len(attempt.strata)
             for stratum in attempt.strata:
+                stratum.patience /= factors**2 if is_minor else 1
                 stratum.populate(sampler.runs, max(round(count * share), 16), seed)
                 due.append(stratum)
     return due

@@ -184,11 +184,15 @@ def fit_proposals(target: Target, particles: NDArray[np.float64]) -> NDArray[np.
     # Far out in a latent's tail the target is skewed, and a Gaussian of its width falls short.
     centred = (particles - mean) * np.where(np.abs(mean) > 2.5, 2.5, 1)
     for fit, block, columns in zip(fits, target.blocks, target.columns, strict=True):
-        covariance = centred[:, columns].T @ centred[:, columns] * (1.1 / len(particles))
+        own = centred[:, columns]
+        variances = np.einsum("ij,ij->j", own, own) * (1.1 / len(particles))
         # The ridge keeps every direction open, however few of the particles are distinct.
-        ridge = np.diag(covariance.diagonal() * (4 / len(particles)) + 1e-20)
-        covariance = covariance if block.correlated else np.diag(covariance.diagonal())
-        factor = np.linalg.cholesky(covariance + ridge)
-        numbers = np.concatenate([mean[columns], factor.ravel(), np.linalg.inv(factor).ravel()])
+        ridge = variances * (4 / len(particles)) + 1e-20
+        if block.correlated and len(ridge) > 1:
+            factor = np.linalg.cholesky(own.T @ own * (1.1 / len(particles)) + np.diag(ridge))
+            inverse = np.linalg.inv(factor)
+        else:
+            factor, inverse = (np.diag((variances + ridge) ** power) for power in (0.5, -0.5))
+        numbers = np.concatenate([mean[columns], factor.ravel(), inverse.ravel()])
         fit[2 : 2 + len(numbers)] = numbers
     return fits

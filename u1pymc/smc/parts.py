@@ -24,6 +24,7 @@ class Way(Protocol):
         """What to integrate."""
 
 
+DEEP = 70.0
 W = TypeVar("W", bound=Way)
 
 
@@ -39,3 +40,5 @@ class Part(Generic[W]):
     """Whether it is of a kind whose ways lose modes even where their runs agree well."""
     divide: Callable[[W, NDArray[np.float64]], Sequence["Part[W]"]] | None = None
     """Gives smaller parts, or none, from a rough posterior in one of the ways."""
+    depth: float = DEEP
+    """The fine-tuning, in log Z below the ceiling, beyond which a rough way needs support."""

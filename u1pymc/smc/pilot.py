@@ -111,18 +111,21 @@ class _Scout:
         for more in _instalments(round(MOST_SWEEPS * min(max(2 * self.spread, 0.06), 1))):
             self.particles, self.weights, _, accepted = self._sweep(np.full(more + 1, self.place))
             tried = len(self.particles) * np.ceil(more / self.fits[:, 1])
-            self.fits[:, :2] = _adapted(self.fits[:, :2], accepted.sum(axis=1) / tried)
+            rates, longest = accepted.sum(axis=1) / tried, LONGEST_PERIOD * self.target.factors**2
+            self.fits[:, :2] = _adapted(self.fits[:, :2], rates, longest)
             sweeps += more
             if _memory(self.target, origin, _standardised(self.particles, self.weights)) < MEMORY:
                 break
         return sweeps, self.fits
 
 
-def _adapted(pace: NDArray[np.float64], rates: NDArray[np.float64]) -> NDArray[np.float64]:
+def _adapted(
+    pace: NDArray[np.float64], rates: NDArray[np.float64], longest: int
+) -> NDArray[np.float64]:
     """Steer each step towards `ACCEPTANCE`, and move quick blocks less often than slow ones."""
     steps = np.minimum(pace[:, 0] * ((rates + 0.01) / (ACCEPTANCE + 0.01)) ** 0.9, 10)
     speeds = (rates + 0.01) * np.minimum(steps, 1.5) ** 2
-    periods = np.minimum(np.round(np.sqrt(speeds / speeds.min())), LONGEST_PERIOD)
+    periods = np.minimum(np.round(np.sqrt(speeds / speeds.min())), longest)
     return np.column_stack([steps, periods])
 
 
@@ -144,4 +147,7 @@ def _standardised(particles: NDArray, weights: NDArray) -> NDArray[np.float64]:
 
 def _memory(target: Target, before: NDArray, after: NDArray) -> float:
     correlations = np.einsum("ij,ij->j", before, after)
-    return float(max(correlations[-1], *(correlations[block].mean() for block in target.columns)))
+    starts = [*(block.start for block in target.columns), len(correlations) - 1]
+    return float(
+        (np.add.reduceat(correlations, starts) / np.diff([*starts, len(correlations)])).max()
+    )

@@ -102,8 +102,8 @@ class Problem:
             smaller = part.divide(way.base, self.own(way.base, particles)) if part.divide else []
             return list(map(self._part, smaller))
 
-        ceiling = part.ceiling + self._peak
-        return Part(partial(self._ways, part.ways), ceiling, part.suspect, part.divide and divide)
+        ways, ceiling = partial(self._ways, part.ways), part.ceiling + self._peak
+        return Part(ways, ceiling, part.suspect, part.divide and divide, part.depth)
 
     def _ways(self, ways: Callable[[], Iterable[Any]]) -> Iterator[Extended]:
         """Start the added variables from their prior and, as a check, from a broad reference.

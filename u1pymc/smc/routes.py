@@ -59,7 +59,7 @@ def find_routes(
             last = pilot.stages[-1]
             rest = replace(last, start=last.end, sweeps=(last.sweeps + 7) // 8)
             routes.append(Route(variant, (*pilot.stages, rest), pilot.log_z, pilot.particles))
-            if pilot.sweeps <= EASY_SWEEPS and options == HARDEN_AT:
+            if pilot.sweeps <= EASY_SWEEPS * target.factors and options == HARDEN_AT:
                 break
     if routes or count >= 1024 or floor > -math.inf:
         return routes, moves

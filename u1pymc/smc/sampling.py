@@ -55,7 +55,7 @@ def draw(problem: Problem, solution: Solution[Extended], sampler: Sampler) -> Dr
 
     found = pooled_values(solution.pieces, read, sampler.draws, rng)
     posterior, terms = evaluate(found, shape)
-    logs = {name: norm.logpdf(*x) if x[1:] else x[0] for name, x in terms.items()}
+    logs = {name: _log_density(model[name], *x) for name, x in terms.items()}
     likelihood = {rv.name: logs[rv.name] for rv in model.observed_RVs}
     sampled = {names: x for names, x in found.items() if isinstance(names, tuple)}
     return Draws(prior, posterior, likelihood, data, _mismatch(sampled, logs))
@@ -87,8 +87,10 @@ class _Graph:
 
 
 def _term(model: pm.Model, rv: Any) -> list[Any]:
-    """Give a log density or, as PyTensor is slow to batch that graph, a Normal's arguments."""
-    if isinstance(rv.owner.op, pm.Normal):
+    """Give a log density or, where PyTensor is slow to batch that graph, its arguments."""
+    if isinstance(rv.owner.op, pm.Normal) or (
+        isinstance(rv.owner.op, pm.Categorical) and not rv.ndim
+    ):
         return [rv, *rv.owner.op.dist_params(rv.owner)]
     if not isinstance(rv.owner.op, pm.SymbolicRandomVariable):
         return [pm.logp(rv, rv, warn_rvs=False)]
@@ -97,6 +99,13 @@ def _term(model: pm.Model, rv: Any) -> list[Any]:
     parents = {x: y for x, y in stand_ins.items() if x is not rv}
     logp = pm.logp(graph_replace(rv, parents, strict=False), stand_ins[rv], warn_rvs=False)
     return [graph_replace(logp, {y: x for x, y in stand_ins.items()}, strict=False)]
+
+
+def _log_density(variable: Any, value: NDArray, *arguments: NDArray) -> NDArray:
+    """Finish what `_term` began."""
+    if arguments and isinstance(variable.owner.op, pm.Categorical):
+        return np.log(np.take_along_axis(arguments[0], value[..., None], -1)[..., 0])
+    return norm.logpdf(value, *arguments) if arguments else value
 
 
 def _mismatch(sampled: Mapping[tuple[str, ...], NDArray], logs: Mapping[str, NDArray]) -> str:

@@ -63,7 +63,8 @@ def _attempts(
     """Try each way, unless one shows that the part's log Z is under `least`."""
     best = -math.inf
     for number, way in enumerate(part.ways()):
-        yield (attempt := Attempt(way, 0 if number else count, max(best, least) - ABYSS, seed))
+        size = 0 if number else count / way.target.factors
+        yield (attempt := Attempt(way, size, max(best, least) - ABYSS, seed))
         best = max(best, attempt.scouted)
         if best > -math.inf and _hope(part, best) < least:
             return

@@ -49,6 +49,8 @@ class Target:
     """The β at which the softness falls."""
     handicap: float = 1.0
     """A factor on its cost, where it competes with other targets for the same integral."""
+    factors: int = 1
+    """How many nearly independent problems it is the product of. Their variances and costs add."""
     sign_rows: tuple[int, ...] = ()
     """Latents, each in a block of its own, whose signs choose between two references."""
     signs: tuple[int, ...] = ()
