@@ -38,6 +38,7 @@ class Check(NamedTuple):
 def _others(spec: Spec, found: Solution) -> Iterator[tuple[str, Estimate | None]]:
     """Give estimates of the evidence, starting with those that share least with the one found."""
     yield "a prior average", checks.prior_average(spec)
+    yield "the closed form", checks.in_closed_form(spec)
     yield "a sum over fixed charges", checks.over_charges(spec)
     main, _ = max(found.pieces, key=lambda piece: piece[1].log_z)
     for coordinates in checks.other_coordinates(spec, main.aligned):

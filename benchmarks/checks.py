@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from benchmarks import closed_form
 from benchmarks.common import solution
 from u1pymc.model.coordinates import DIRECT, Coordinates, alignable, resolvable
 from u1pymc.model.exclusion import floors, proof
@@ -16,6 +17,7 @@ from u1pymc.smc.evidence import estimate
 from u1pymc.smc.parts import Part
 from u1pymc.smc.tempering import log_mean_exp
 from u1pymc.spec import Spec
+from u1pymc.theory.priors import Prior
 
 
 def prior_average(spec: Spec, draws: int = 2**22) -> Estimate | None:
@@ -31,6 +33,20 @@ def prior_average(spec: Spec, draws: int = 2**22) -> Estimate | None:
             means.append(log_mean_exp(logs))
         parts.append(Estimate(np.array(means)))
     return add(parts)
+
+
+def in_closed_form(spec: Spec) -> Estimate | None:
+    """Integrate quarks alone with NumPy, if the closed form covers them."""
+    model, curves = spec.model, spec.sides[0].curves
+    is_usual = replace(spec.prior, epsilon=None) == Prior() and "jarlskog" not in curves
+    if model.theory.has_ordering or model.free or model.negative_powers or not is_usual:
+        return None
+    if len(curves.keys() - {"y_t", "y_b"}) < 8:
+        return None
+    higgs = {name: model.fixed.get(f"higgs_{name}", 0) for name in ("quark", "up", "down")}
+    charges = [np.add(model.fixed[name], shift) for name, shift in higgs.items()]
+    data = {name: (curve.best, curve.plus) for name, curve in curves.items()}
+    return Estimate(closed_form.log_evidences(charges, data, spec.prior.epsilon))
 
 
 def in_coordinates(spec: Spec, coordinates: Coordinates) -> Estimate | None:
@@ -54,7 +70,8 @@ def in_coordinates(spec: Spec, coordinates: Coordinates) -> Estimate | None:
 def other_coordinates(spec: Spec, used: Coordinates) -> list[Coordinates]:
     """List the systems that a model allows, but the one used, the most direct first."""
     able = alignable(spec.model, spec.data.likelihoods[spec.orderings[0]])
-    systems = DIRECT, able - {mixing.second.name for mixing in spec.model.theory.mixings}, able
+    seconds = [mixing.second.name for mixing in spec.model.theory.mixings]
+    systems = DIRECT, able - set(seconds), *(able - {name} for name in seconds), able
     return [x for x in dict.fromkeys(systems) if x != used]
 
 
@@ -67,7 +84,7 @@ def over_charges(spec: Spec) -> Estimate | None:
     for pairs in product(*(product(x, x) for x in ranges)):
         fields = dict(zip(spec.model.free, pairs, strict=True))
         prior = math.prod(float(spec.model.free[x].probability(*n)) for x, n in fields.items())
-        fixed = {name: (*pair, 0) for name, pair in fields.items()}
+        fixed = {k: (*x, x[0] * spec.model.free[k].is_scalar) for k, x in fields.items()}
         model = replace(spec.model, charges={**spec.model.charges, **fixed})
         quick = replace(spec.sampler, particles=32, budget=1)
         term = replace(spec, model=model, seed=spec.seed + len(terms), sampler=quick)

@@ -100,10 +100,10 @@ def log_weights(
     return logs
 
 
-def log_evidence(
+def log_evidences(
     charges: Sequence[Sequence[float]], data: Data, epsilon: float | None = None, count: int = 2**18
-) -> tuple[float, float]:
-    """Give log Z and its error, at a fixed ε or under its default prior."""
+) -> NDArray:
+    """Give log Z from each of 16 batches, at a fixed ε or under its default prior."""
     rng = np.random.default_rng(0)
     if epsilon:
         logs = log_weights(rng, np.full(count, epsilon), charges, data)
@@ -118,5 +118,4 @@ def log_evidence(
             found = np.bincount(cells, np.exp(logs - logs.max()), 64)
             found = np.convolve(np.sqrt(found), [1, 2, 1], "same")
             shares = 0.95 * found / found.sum() + 0.05 / 64
-    log_z = logsumexp(logs) - math.log(count)
-    return float(log_z), float(np.exp(logs - log_z).std() / math.sqrt(count))
+    return logsumexp(logs.reshape(16, -1), axis=1) - math.log(count / 16)

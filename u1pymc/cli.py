@@ -16,7 +16,7 @@ COMMAND_MB = 100
 """The memory that NumPy needs. With less, its import ends the process."""
 
 HELP = """\
-Bayesian evidences for U(1) Froggatt-Nielsen models of lepton flavour.
+Bayesian evidences for U(1) Froggatt-Nielsen models of lepton and quark flavour.
 
 usage: u1pymc [KEY=VALUE ...]          one run: a summary, and a NetCDF file in outputs/
        u1pymc -m KEY=A,B [KEY=...]     a run for each combination, then a comparison
@@ -27,10 +27,14 @@ commands:
 {commands}
 
 common keys:
-  model=Hprime             A, Amutau, H, Aprime, Hprime, AG, HG, or NAME for ./models/NAME.yaml
-  model.charges.singlet=   three numbers such as [8,3,0], free or free_nonzero; also .doublet
+  model=Hprime             A, Amutau, H, Aprime, Hprime, AG, HG, or NAME for ./models/NAME.yaml;
+                           with quarks, QG, SU5_A, SU5_Amutau, SU5_H or SU5_G
+  model.charges.singlet=   three numbers such as [8,3,0], free or free_nonzero; also .doublet,
+                           .quark, .up, .down, .ten and .fivebar; one number for .higgs_down
   model.mechanism=         weinberg, seesaw or dirac
-  data=paper               paper_neutrino, nufit60, nufit61, or NAME for ./conf/data/NAME.yaml
+  data=paper               paper_neutrino, nufit60, nufit61, quarks, or ./conf/data/NAME.yaml
+  data=[nufit61,quarks]    several data sets together
+  data.sizes=true          measure y_t, y_b and y_τ too
   ordering=normal          inverted or both
   prior.eps0=0.01          the scale of the prior on ε; inf makes it flat
   prior.lambda=2           the scale of the prior on free charges

@@ -118,6 +118,7 @@ def _completed(spec: Spec, draws: dict[str, NDArray], with_ordering: bool) -> di
     """Add the ratios that PyMC has turned into data, and drop an ordering that is certain."""
     flavons = spec.model.theory.flavons if spec.prior.epsilon and draws else ()
     fixed = {x.name: np.full(draws["inverted"].shape, spec.prior.epsilon) for x in flavons}
+    with_ordering &= spec.model.theory.has_ordering or not spec.model.theory.mixings
     return fixed | {name: x for name, x in draws.items() if with_ordering or name != "inverted"}
 
 

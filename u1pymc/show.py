@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from textwrap import indent
 
@@ -9,13 +10,12 @@ import numpy as np
 from tabulate import tabulate
 
 from u1pymc.data.curve import Curve
-from u1pymc.data.likelihood import Data
 from u1pymc.results.pulls import SHOWN, basin, minima
 from u1pymc.spec import Spec
 from u1pymc.text import triple
 from u1pymc.theory.model import Model, effective, signed_powers
 from u1pymc.theory.priors import ChargePrior, Prior
-from u1pymc.theory.types import Triple
+from u1pymc.theory.types import Field, Triple
 
 NEGATIVE_POWERS = {
     "conjugate": "A negative power n gives ε^|n|.",
@@ -27,22 +27,23 @@ def _columns(rows: list[list[str]]) -> str:
     return indent(tabulate(rows, tablefmt="plain", disable_numparse=True), "  ")
 
 
-def _charges(charges: Triple | ChargePrior) -> str:
+def _charges(field: Field, charges: Triple | ChargePrior) -> str:
     if not isinstance(charges, ChargePrior):
-        return triple(charges)
+        return triple(field.shown(charges))
+    form, order, zero = ("n", "n", "") if field.is_scalar else ("(n1, n2, 0)", "n1 ≥ n2", "all ")
     if charges.kind == "geometric":
-        prior = f"n1 ≥ n2 ≥ 0, geometric with λ = {charges.mean:g}"
+        prior = f"{order} ≥ 0, geometric with λ = {charges.mean:g}"
     else:
-        prior = f"{charges.n_max} ≥ n1 ≥ n2 ≥ {charges.n_min}, uniform"
-    return f"free (n1, n2, 0): {prior}" + (", not all zero" if charges.nonzero else "")
+        prior = f"{charges.n_max} ≥ {order} ≥ {charges.n_min}, uniform"
+    return f"free {form}: {prior}" + f", not {zero}zero" * charges.nonzero
 
 
 def _entry(model: Model, signed: float, symbols: list[str]) -> str:
     """Write ε to the sum of a fixed power and some free charges."""
     if symbols:
-        terms = [f"2{symbols[0]}"] if symbols[1:] == symbols[:1] else symbols
+        terms = [f"{n}{x}" if n > 1 else x for x, n in Counter(symbols).items()]
         power = "+".join(terms) + (f"{signed:+g}" if signed else "")
-        return f"ε^{power}" if re.fullmatch(r"[A-Z]\d", power) else f"ε^({power})"
+        return f"ε^{power}" if re.fullmatch(r"[A-Za-z]\w", power) else f"ε^({power})"
     size = float(effective(signed, model.negative_powers))
     return {0: "1", 1: "ε", math.inf: "0"}.get(size, f"ε^{size:g}")
 
@@ -56,16 +57,17 @@ def _textures(model: Model) -> Iterator[str]:
             symbols = sorted(
                 f"{x.symbol}{k + 1}" for x, k in pairs if x.name in model.free and k < 2
             )
+            symbols += [x.symbol for x in coupling.higgs if x.name in model.free]
             rows[place[0]].append(_entry(model, float(signed[place]), symbols))
         yield "\n" + _columns(rows)
 
 
 def _model(model: Model) -> Iterator[str]:
     name = "" if model.label == model.name else f" ({model.name})"
-    words = "; ".join(sector.words for sector in model.theory.sectors if sector.words)
-    yield f"Model {model.label}{name}: {words}".removesuffix(": ")
+    words = "; ".join(x.second.words or x.words for x in model.theory.mixings)
+    yield f"Model {model.label}{name}: {words}"
     fields = model.theory.fields.values()
-    yield _columns([[x.name, x.symbol, _charges(model.charges[x.name])] for x in fields])
+    yield _columns([[x.name, x.symbol, _charges(x, model.charges[x.name])] for x in fields])
     yield from _textures(model)
     if model.negative_powers:
         yield f"\n  {NEGATIVE_POWERS[model.negative_powers]}"
@@ -96,11 +98,12 @@ def _other_minima(curve: Curve) -> Iterator[str]:
             yield f", and {place} at Δχ² = {chi2:z.2f}"
 
 
-def _data(data: Data, ordering: str) -> Iterator[str]:
-    orderings = "both orderings" if ordering == "both" else f"{ordering} ordering"
-    yield f"Data {data.name}, {orderings}"
-    rows = []
+def _data(spec: Spec) -> Iterator[str]:
+    data, theory, rows = spec.data, spec.model.theory, []
+    yield f"Data {data.name}{spec.ordering_words}"
     for name, text in data.description.items():
+        if not (theory.has_ordering or name in theory.observables):
+            continue
         # Each ordering that differs has a line. A table's words hold only its best value.
         lines = zip(text.split("; "), data.likelihoods.values(), strict=False)
         for k, (words, side) in enumerate(lines):
@@ -114,5 +117,5 @@ def _data(data: Data, ordering: str) -> Iterator[str]:
 
 def show(spec: Spec) -> str:
     """Describe the charges, textures, priors and data of a run."""
-    parts = (_model(spec.model), _priors(spec.prior), _data(spec.data, spec.ordering))
+    parts = (_model(spec.model), _priors(spec.prior), _data(spec))
     return "\n\n".join("\n".join(lines) for lines in parts)

@@ -62,6 +62,12 @@ class Spec:
         given = self.data.likelihoods
         return [given.get(x, given[self.orderings[0]]) for x in ORDERINGS]
 
+    @property
+    def ordering_words(self) -> str:
+        """The ordering, to follow the name of the data."""
+        words = ", both orderings" if self.ordering == "both" else f", {self.ordering} ordering"
+        return words * self.model.theory.has_ordering
+
     @cached_property
     def idle(self) -> dict[str, str]:
         """Each key of the model and its priors that has no effect, and the reason."""

@@ -46,8 +46,10 @@ def spread(low: float, centre: float, high: float) -> str:
     return f"{value} ± {plus}" if plus == minus else f"{value} +{plus} -{minus}"
 
 
-def triple(charges: Iterable[float]) -> str:
-    """Write one field's charges."""
+def triple(charges: Any) -> str:
+    """Write one field's charges, or a scalar's one."""
+    if not getattr(charges, "ndim", isinstance(charges, Iterable)):
+        return f"{charges:g}"
     return f"({', '.join(f'{charge:g}' for charge in charges)})"
 
 

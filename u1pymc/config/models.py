@@ -90,7 +90,7 @@ def check_data(model: Model, data: Data) -> None:
             raise InputError(
                 f"data={data.name} measures {', '.join(names)}, which model={model.name} does not "
                 f"predict, since it has no {mixing.words}. Choose other data, or give the model "
-                f"{' and '.join(fields)} charges."
+                f"{', '.join(fields[:-1])} and {fields[-1]} charges."
             )
     for name in lacking:
         has = " and ".join(sector.words for sector in model.theory.sectors if sector.words)

@@ -28,7 +28,18 @@ def _leaves(key: str, value: Any) -> Iterator[str]:
 
 
 def notes(settings: Sequence[Setting], spec: Spec, uses_files: bool) -> tuple[str, ...]:
-    """Give one line for each override that has no effect."""
+    """Give one line for each override, and each part of the model, that has no effect."""
     idle = _idle_keys(spec, uses_files)
     keys = [key for s in settings if s.value is not None for key in _leaves(s.key, s.value)]
-    return tuple(f"{key} has no effect {idle[key]}." for key in dict.fromkeys(keys) if key in idle)
+    said = [f"{key} has no effect {idle[key]}." for key in dict.fromkeys(keys) if key in idle]
+    return *said, *_unmeasured(spec)
+
+
+def _unmeasured(spec: Spec) -> Iterator[str]:
+    mixings = spec.model.theory.mixings
+    for mixing in mixings if mixings[1:] else ():
+        if not any(x.name in spec.data.description for x in mixing.observables):
+            yield (
+                f"data={spec.data.name} measures nothing of the {mixing.words}, so they do not "
+                "count. Join data sets, as in data=[paper,quarks]."
+            )

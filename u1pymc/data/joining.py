@@ -29,6 +29,7 @@ def join(sets: Mapping[str, Tree]) -> Tree:
     joined: Tree = {}
     owners: dict[tuple[str, ...], str] = {}
     for name, data in sets.items():
+        clashes = {}
         for path, value in _entries(data):
             *parents, key = path
             tree = joined
@@ -37,12 +38,14 @@ def join(sets: Mapping[str, Tree]) -> Tree:
             if key in _LISTS:
                 value = [*tree.get(key, []), *listed(value)]
             elif owners.setdefault(path, name) != name and (parents[1:] or tree[key] != value):
-                raise InputError(
-                    f"data=[{','.join(sets)}]: {owners[path]} and {name} both give {key}, which "
-                    "would count twice. Drop one, or join a data set of your own that inherits "
-                    f"from it and sets {key} to null."
-                )
+                clashes[key] = owners[path]
             tree[key] = value
+        for other in clashes.values():
+            raise InputError(
+                f"data=[{','.join(sets)}]: {other} and {name} both give {', '.join(clashes)}. "
+                "Drop one, or join a data set of your own that inherits from it and sets those "
+                "to null."
+            )
     return joined
 
 

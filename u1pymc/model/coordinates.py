@@ -92,7 +92,7 @@ def _off_zero(mixing: Mixing, region: Region) -> list[bool]:
 def _plain_options(
     mixing: Mixing, likelihood: Likelihood, able: Coordinates, wish: str
 ) -> list[Coordinates]:
-    """With no ordering there is no funnel, and the references hold every mode: no rival is needed."""
+    """With no ordering, the references hold every mode, so no rival is needed."""
     first, second = (able & {sector.name} for sector in (mixing.first, mixing.second))
     own = {x.name for x in mixing.observables} - set(_charted(mixing).get(mixing.first.name, ()))
     usual = first | second if own & likelihood.curves.keys() else first

@@ -14,7 +14,8 @@ COLOUR_MAP = "viridis"
 
 def charge_symbol(field: str, generation: int) -> str:
     """Write a charge as the paper does. Generations count from 1."""
-    return rf"$n_{generation}^\mathrm{{{FIELDS[field].symbol}}}$"
+    index = "" if FIELDS[field].is_scalar else f"_{generation}"
+    return rf"$n{index}^\mathrm{{{FIELDS[field].symbol}}}$"
 
 
 def integer_edges(values: ArrayLike) -> NDArray[np.float64]:

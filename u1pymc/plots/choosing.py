@@ -8,7 +8,7 @@ from u1pymc.plots.corner import charges
 from u1pymc.plots.densities import FEWEST
 from u1pymc.plots.evidences import bayes_factors, contests, sensitivity
 from u1pymc.plots.expansion import epsilon
-from u1pymc.plots.predictions import posteriors
+from u1pymc.plots.predictions import has_leptons, posteriors
 from u1pymc.plots.priors import prior_predictive
 from u1pymc.plots.profiles import fixed_epsilon
 from u1pymc.plots.regions import contours
@@ -53,7 +53,8 @@ def _of_one_data_set(runs: Sequence[Run]) -> Iterator[tuple[str, Figure]]:
         yield "fixed_epsilon", fixed_epsilon(fixed)
     for start in range(0, len(runs), PER_FIGURE):
         page = runs[start : start + PER_FIGURE]
-        masses = [part[0] for run in page for part in run.by_ordering("m_lightest")]
+        probe = "m_lightest" if has_leptons(page) else "y_t"
+        masses = [part[0] for run in page for part in run.by_ordering(probe)]
         if masses:
             yield "posteriors", posteriors(page)
         if any(len(set(values)) >= FEWEST for values in masses):

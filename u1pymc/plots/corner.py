@@ -67,7 +67,8 @@ def charges(result: Any) -> Figure:
 def _variables(run: Run) -> list[Variable]:
     variables = []
     for name, field in FIELDS.items():
-        for k, values in enumerate(run.draws(field.charges).get(field.charges, np.empty(0)).T[:2]):
+        drawn = run.draws(field.charges).values()
+        for k, values in enumerate(x for own in drawn for x in np.atleast_2d(own.T)[:2]):
             edges = integer_edges(np.quantile(values, [TAIL, 1 - TAIL]))
             variables.append(Variable(charge_symbol(name, k + 1), values, edges, True))
     if not variables:

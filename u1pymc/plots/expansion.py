@@ -14,7 +14,7 @@ from u1pymc.plots.runs import Run, collect
 from u1pymc.plots.style import GREY, Figure, caption, legend, point, styled
 from u1pymc.results.edges import is_piled
 from u1pymc.results.modes import modes
-from u1pymc.theory.catalogue import theory_of
+from u1pymc.theory.catalogue import MULTIPLETS, theory_of
 from u1pymc.theory.leptons import CHARGED
 from u1pymc.theory.types import Field
 
@@ -77,7 +77,9 @@ def coefficient_spread(run: Run) -> float:
 
 def _charges(run: Run, field: Field) -> list[float]:
     """Give a field's charges, if they are fixed."""
-    charges = run.config["model"].get("charges", {}).get(field.name)
+    given = run.config["model"].get("charges", {})
+    names = [field.name, *(whole.name for whole, parts in MULTIPLETS.items() if field in parts)]
+    charges = next(filter(None, map(given.get, names)), None)
     return charges if isinstance(charges, list) else []
 
 
@@ -86,8 +88,10 @@ def _is_unconstrained(run: Run) -> bool:
     model = run.config["model"]
     if "graph" in model or run.config["prior"]["coefficients"] != "gaussian":
         return False
-    theory = theory_of([name for name, x in model["charges"].items() if x], model["mechanism"])
-    ratios = {name for name, x in theory.observables.items() if x.is_mass_ratio}
+    theory = theory_of(
+        [name for name, x in model["charges"].items() if x is not None], model["mechanism"]
+    )
+    ratios = {name for name, x in theory.observables.items() if x.is_mass_ratio or x.is_size}
     couplings = [x for mixing in theory.mixings for x in mixing.second.couplings]
     equal = all(len({*_charges(run, f)}) == 1 for x in couplings for f in (x.rows, x.columns))
     return equal and ratios.isdisjoint(run.measured)

@@ -8,7 +8,7 @@ from u1pymc.plots.style import text
 from u1pymc.results.identity import Value
 from u1pymc.results.labels import Setting, data_label, own_settings, shared_settings
 from u1pymc.results.reading import Header
-from u1pymc.theory.catalogue import EPSILON, OBSERVABLES
+from u1pymc.theory.catalogue import EPSILON, FIELDS, OBSERVABLES
 
 SHIPPED = {
     ("A", "A"): "$A$",
@@ -18,6 +18,11 @@ SHIPPED = {
     ("Hprime", "H′"): r"$H\hspace{0.06}$′",
     ("AG", "A_G"): r"$\mathcal{A}_\mathrm{G}$",
     ("HG", "H_G"): r"$\mathcal{H}_\mathrm{G}$",
+    ("QG", "Q_G"): r"$\mathcal{Q}_\mathrm{G}$",
+    ("SU5_A", "SU(5) A"): "SU(5) $A$",
+    ("SU5_Amutau", "SU(5) Aμτ"): r"SU(5) $A_{\mu\tau}$",
+    ("SU5_H", "SU(5) H"): "SU(5) $H$",
+    ("SU5_G", "SU(5)_G"): r"SU(5)$_\mathrm{G}$",
 }
 """The paper's symbols. Any other label is plain text."""
 DATA = {"paper": "all 2012 data", "paper_neutrino": "2012 neutrino data"}
@@ -110,9 +115,14 @@ def symbol(name: str) -> str:
     return f"${declared.latex}$" if declared else text(name)
 
 
+def plural(field: str) -> str:
+    """Name a field's charges."""
+    return field if field in FIELDS and FIELDS[field].is_scalar else f"{field}s"
+
+
 def _assignment(key: str, value: Value) -> str:
     if key.startswith("model.charges."):
-        return text(f"{key.rpartition('.')[2]}s {value}")
+        return text(f"{plural(key.rpartition('.')[2])} {value}")
     if key in SYMBOLS and not isinstance(value, str):
         return f"${SYMBOLS[key]}={_number(value)}$"
     if key in NOUNS:

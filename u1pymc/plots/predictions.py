@@ -19,16 +19,19 @@ from u1pymc.results.scale import MASSES, SCALE_ERROR
 from u1pymc.theory.catalogue import OBSERVABLES
 
 PROBES = ("m_ee", "m_beta", "sum_m")
+QUARK_PROBES = ("v_us", "v_cb", "v_ub", "delta_ckm", "jarlskog", "y_t", "y_b")
 
 
 @styled
 def posteriors(results: Any, variables: Sequence[str] | None = None) -> Figure:
     """Plot posterior densities: by default of δ, the lightest mass, m_ee, m_β and Σ.
 
+    With no leptons, the default is the CKM matrix and the sizes.
     A variable that a model fixes, such as m_ee of Dirac neutrinos, is a vertical line.
     """
     runs = curves(results)
-    names = held_variables(runs, variables or ("delta_cp", "m_lightest", *PROBES), bool(variables))
+    usual = ("delta_cp", "m_lightest", *PROBES) if has_leptons(runs) else QUARK_PROBES
+    names = held_variables(runs, variables or usual, bool(variables))
     sharp = sharp_masses(runs, names)
     figure, grid = panels(len(names), 2.1 if len(names) > 3 else 2.5, "posterior density")
     for axes, name in zip(grid, names, strict=True):
@@ -42,6 +45,13 @@ def posteriors(results: Any, variables: Sequence[str] | None = None) -> Figure:
     marks = "A vertical line is a value that the model fixes"
     caption(figure, circumstances(runs), scale_remark(sharp), marks * fixed)
     return figure
+
+
+def has_leptons(runs: Sequence[Run]) -> bool:
+    """Say whether the usual variables are the leptons', as they are unless there are none."""
+    return any(run.draws("m_lightest") for run in runs) or not any(
+        run.draws("v_us") for run in runs
+    )
 
 
 def phase_ticks(axes: Axes, which: str = "x") -> None:

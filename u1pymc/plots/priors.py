@@ -72,7 +72,7 @@ def _window(name: str, bands: NDArray) -> tuple[str, float, float]:
     if kind.low < 0:
         reach = 30 * np.ptp(bands)
         return "linear", max(bands.min() - reach, kind.low), min(bands.max() + reach, kind.high)
-    if kind.high == 1:
+    if kind.high == 1 and not kind.is_mass_ratio:
         return "logit", 1e-4, 0.999
     sizes = np.where(bands[:, 1] > 0, bands[:, 1], bands[:, 2])
     reach = 30 if kind.unit else 1000
@@ -127,6 +127,6 @@ def _draw_ratios(axes: Axes, x: str, y: str, runs: Sequence[Run]) -> None:
             axes.plot(place, median, **line(k))
             axes.fill_between(place, lower, upper, color=line(k)["color"], alpha=0.12, linewidth=0)
     axes.plot(x_bands[0, 1], y_bands[0, 1], "*", color="white", mec="black", markersize=9)
-    axes.set(xlim=across, ylim=(bottom, 30 * y_bands[0, 1]))
+    axes.set(xlim=across, ylim=(bottom, min(30 * y_bands[0, 1], OBSERVABLES[y].high)))
     axes.xaxis.set_major_locator(LogLocator(numticks=4))
     axes.minorticks_off()

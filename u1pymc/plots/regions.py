@@ -17,6 +17,7 @@ from u1pymc.plots.densities import FEWEST
 from u1pymc.plots.labels import circumstances, symbol
 from u1pymc.plots.predictions import (
     PROBES,
+    has_leptons,
     held_variables,
     phase_ticks,
     scale_remark,
@@ -33,13 +34,16 @@ LOOKS = ((0.35, 1.3), (0.15, 0.6))
 
 
 @styled
-def contours(results: Any, x: str = "m_lightest", y: Sequence[str] = PROBES) -> Figure:
+def contours(results: Any, x: str | None = None, y: Sequence[str] | None = None) -> Figure:
     """Plot the 1σ and 2σ regions of `x` against each of `y`.
 
     They are the densest that hold 68.3% and 95.4% of the draws, on the axes as drawn: masses are
-    logarithmic, and phases wrap. A model that fixes a variable is left out of its panel.
+    logarithmic, and phases wrap. A model that fixes a variable is left out of its panel. The
+    default is the lightest mass against m_ee, m_β and Σ or, with no leptons, y_t against y_b.
     """
     runs = curves(results)
+    usual = ("m_lightest", PROBES) if has_leptons(runs) else ("y_t", ("y_b",))
+    x, y = x or usual[0], y or usual[1]
     held_variables(runs, [x], True)
     names = held_variables(runs, y, True)
     sharp = sharp_masses(runs, [x, *names])

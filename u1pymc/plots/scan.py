@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from u1pymc.errors import InputError
 from u1pymc.plots import cells, style
-from u1pymc.plots.labels import circumstance, data_words, model_label
+from u1pymc.plots.labels import circumstance, data_words, model_label, plural
 from u1pymc.results.labels import model_changes, prior_changes
 from u1pymc.results.reading import Source
 from u1pymc.scans.ranking import changes_of, spelt
-from u1pymc.scans.reading import charges_of, read_scan, space_of
+from u1pymc.scans.reading import charges_of, ordering_of, read_scan, space_of
+from u1pymc.theory.catalogue import FIELDS
 
 MARKS = {
     "best": {"marker": "*", "color": "black"},
@@ -47,9 +48,11 @@ def scan_maps(source: Source, depth: float = 15.0) -> style.Figure:
     for field, panels in zip(space.fields, grid.T, strict=True):
         others = {f: space.column(f) for f in space.fields if f != field}
         at_best = (charges == charges[-1])[:, list(others.values())].all(axis=(1, 2))
-        held = "\n".join(f"{f}s {spelt(charges[-1, k])}" for f, k in others.items())
-        titles = "best " + " and\n".join(f"{f}s" for f in others) if others else "", held
-        pairs = charges[:, space.column(field), :2]
+        held = "\n".join(
+            f"{plural(f)} {spelt(FIELDS[f].shown(charges[-1, k]))}" for f, k in others.items()
+        )
+        titles = "best " + " and\n".join(map(plural, others)) if others else "", held
+        pairs = charges[:, space.column(field), :2] * [1, not FIELDS[field].is_scalar]
         for axes, shown, title in zip(panels, (slice(None), at_best), titles, strict=False):
             _map(axes, field, pairs[shown], log_b[shown], doubted[shown], norm)
             axes.set_title(title and f"with {title}")
@@ -63,7 +66,7 @@ def scan_maps(source: Source, depth: float = 15.0) -> style.Figure:
     unmapped = len(log_z) - len(set(rows))
     changes = changes_of(scan)
     title = model_label(scan.model, scan.label, model_changes(changes))
-    setting = {"ordering": scan.attrs["ordering"], **prior_changes(changes)}
+    setting = {**ordering_of(scan), **prior_changes(changes)}
     about = circumstance(data_words(scan.attrs["data"], changes), setting)
     figure.suptitle(f"{title}, {about}" + f" ({unmapped} with no cell)" * bool(unmapped), wrap=True)
     return figure
@@ -87,3 +90,5 @@ def _map(
     axes.set(xlabel=cells.charge_symbol(field, 1), ylabel=cells.charge_symbol(field, 2), aspect=1)
     cells.integer_ticks(axes.xaxis)
     cells.integer_ticks(axes.yaxis)
+    if FIELDS[field].is_scalar:
+        axes.set(ylim=(-0.5, 0.5), yticks=[], ylabel="")

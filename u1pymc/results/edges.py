@@ -56,7 +56,10 @@ def _charge_edges(
     """Give the keys of the edges that are reached. One at zero is natural."""
     if prior.kind != "uniform" or f"{field}_charges" not in posterior:
         return
-    charges = posterior[f"{field}_charges"].reshape(-1, 3)
+    charges = posterior[f"{field}_charges"]
+    charges = (
+        charges.reshape(-1, 1).repeat(2, axis=1) if prior.is_scalar else charges.reshape(-1, 3)
+    )
     pairs = np.mgrid[prior.n_min : prior.n_max + 1, prior.n_min : prior.n_max + 1]
     for generation, (key, remedy) in enumerate((("n_max", "Raise"), ("n_min", "Lower"))):
         edge, drawn = getattr(prior, key), charges[:, generation]

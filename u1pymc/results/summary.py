@@ -58,9 +58,8 @@ def _verdict(spec: Spec, header: Header) -> str:
     changed = model_changes(header.changes)
     plainly = f"{header.label} ({header.model})" if header.model != header.label else header.label
     model = qualified(header.label, changed) if changed else plainly
-    ordering = "both orderings" if spec.ordering == "both" else f"{spec.ordering} ordering"
     data = data_label(header.data, header.changes)
-    lines = [f"Model {model}, data {data}, {ordering}", _declaration(spec.model)]
+    lines = [f"Model {model}, data {data}{spec.ordering_words}", _declaration(spec.model)]
     if priors := prior_changes(header.changes):
         lines += [f"Priors: {assignments(priors)}"]
     if header.excluded:
@@ -77,8 +76,8 @@ def _verdict(spec: Spec, header: Header) -> str:
 def _declaration(model: Model) -> str:
     """Say what was run, since overrides can make a model differ from its name."""
     charges = (
-        f"{field} {'free' if field in model.free else triple(model.fixed[field])}"
-        for field in model.charges
+        f"{field} {'free' if field in model.free else triple(about.shown(model.fixed[field]))}"
+        for field, about in model.theory.fields.items()
     )
     opening = f"Mechanism {model.mechanism}; charges" if model.mechanism else "Charges"
     return f"{opening}: {', '.join(charges)}"
@@ -116,10 +115,11 @@ def _charges(free: Draws) -> list[str]:
 
 
 def _assignments(fields: Draws, title: str) -> str:
+    ends = np.cumsum([x[0].size for x in fields.values()])[:-1]
     rows = [
-        dict(zip(fields, map(triple, triples), strict=True))
+        dict(zip(fields, (triple(x.squeeze()) for x in np.split(row, ends)), strict=True))
         | {"probability": Figure(f"{share:.3f}")}
-        for triples, share in most_probable(np.stack(list(fields.values()), axis=1))
+        for row, share in most_probable(np.column_stack(list(fields.values())))
     ]
     return render(rows, title=title)
 
@@ -136,7 +136,11 @@ def _observables(spec: Spec, draws: Draws) -> list[str]:
         likelihood = spec.data.likelihoods[ordering]
         exact = not likelihood.dm2_3l_error and any(name in draws for name in MASSES)
         rows: dict[str, list[Row]] = {"Measured": [], "Predicted": []}
-        for name in (name for name in OBSERVABLES if name in draws):
+        # Unless the data hold a size, each matrix may have a free factor that nothing feels.
+        is_sized = any(OBSERVABLES[name].is_size for name in likelihood.curves)
+        for name in (
+            k for k, x in OBSERVABLES.items() if k in draws and (is_sized or not x.is_size)
+        ):
             values = draws[name][chosen]
             shown = widened(values) if exact and name in MASSES else values
             if curve := likelihood.curves.get(name):

@@ -37,7 +37,7 @@ def read_list(path: Path, model: Model) -> dict[str, NDArray[np.float64]]:
     """Read the charges of each field that has columns: three of numbers, or one of triples."""
     try:
         line, headings, rows = _find_table(read_text(path, MAX_BYTES), path, model)
-        columns = _columns(headings, f"{path}, line {line}")
+        columns = _columns(headings, f"{path}, line {line}", model)
         table = [_charges(row, len(headings), columns, f"{path}, line {n}") for n, row in rows]
     except csv.Error as error:
         raise InputError(f"{path} is not usable CSV: {error}. Check its quotes.") from None
@@ -45,10 +45,20 @@ def read_list(path: Path, model: Model) -> dict[str, NDArray[np.float64]]:
         raise InputError(f"{path} has no rows below its headings. Add one for each assignment.")
     for field in columns.keys() - model.charges:
         raise InputError(
-            f"{path} has {field} charges, which model.mechanism={model.mechanism} does not use. "
-            "Remove them, or choose another mechanism."
+            f"{path} has {field} charges, which {_owner(model, field)} does not use. Remove them, "
+            f"or choose a model with {field} charges and a mechanism that uses them."
         )
     return dict(zip(columns, np.array(table).swapaxes(0, 1), strict=True))
+
+
+def _owner(model: Model, field: str) -> str:
+    is_optional = FIELDS[field].default and model.mechanism
+    return f"model.mechanism={model.mechanism}" if is_optional else f"model={model.name}"
+
+
+def _suffixes(field: str) -> list[list[str]]:
+    """Give the ways in which a field's headings may end."""
+    return [[""]] if FIELDS[field].is_scalar else [[""], ["1", "2", "3"]]
 
 
 def _rows(text: str, delimiter: str) -> Rows:
@@ -66,23 +76,24 @@ def _find_table(text: str, path: Path, model: Model) -> tuple[int, list[str], Ro
         for line, cells in islice(rows, 100):
             if any(_HEADING.fullmatch(_plain(cell)) for cell in cells):
                 return line, cells, rows
-    layout = ",".join(f"{field}{n}" for field in model.free or model.charges for n in (1, 2, 3))
+    layout = ",".join(f + n for f in model.free or model.charges for n in _suffixes(f)[-1])
     raise InputError(f"{path} has no headings that name charges. Start it with {layout}.")
 
 
-def _columns(headings: list[str], place: str) -> dict[str, list[int]]:
+def _columns(headings: list[str], place: str, model: Model) -> dict[str, list[int]]:
     found: dict[str, list[tuple[str, int]]] = {}
     for column, heading in enumerate(headings):
         stem = re.sub(r"charges?|\d", "", _plain(heading))
         if match := _HEADING.fullmatch(_plain(heading)):
             found.setdefault(_FIELDS[match[1]], []).append((match[2], column))
-        elif close := difflib.get_close_matches(stem, FIELDS, cutoff=0.8):
+        elif close := difflib.get_close_matches(stem, model.charges, cutoff=0.8):
             raise InputError(f"{place}: no such column {heading!r}. Did you mean {close[0]}?")
     for field, parts in found.items():
-        if sorted(generation for generation, _ in parts) not in ([""], ["1", "2", "3"]):
+        if sorted(generation for generation, _ in parts) not in _suffixes(field):
+            three = f"the columns {field}1, {field}2 and {field}3, or " * len(_suffixes(field)[1:])
             raise InputError(
                 f"{place}: the {field} charges are in {', '.join(headings[c] for _, c in parts)}. "
-                f"Give the columns {field}1, {field}2 and {field}3, or one named {field}."
+                f"Give {three}one named {field}."
             )
     return {field: [column for _, column in sorted(parts)] for field, parts in found.items()}
 
@@ -96,10 +107,12 @@ def _charges(row: list[str], width: int, columns: dict[str, list[int]], place: s
     if _plain(row[0]) in ("total", "totals", "sum"):
         raise InputError(f"{place} is a row of totals, not an assignment. Remove or rename it.")
     cells = row + [""] * width
-    return [_triple([cells[c] for c in at], f"{place}: {field}") for field, at in columns.items()]
+    return [_triple([cells[c] for c in at], field, place) for field, at in columns.items()]
 
 
-def _triple(cells: list[str], place: str) -> list[float]:
+def _triple(cells: list[str], field: str, place: str) -> list[float]:
+    is_scalar = FIELDS[field].is_scalar
+    cells = cells * 3 if is_scalar else cells
     words = cells if cells[1:] else re.split(r"\s*[,;]\s*|\s+", cells[0].strip("[](){} "))
     try:
         charges = [number(word.replace(",", ".")) for word in words]
@@ -107,7 +120,8 @@ def _triple(cells: list[str], place: str) -> list[float]:
         charges = []
     if len(charges) != 3 or max(map(abs, charges)) > MAX_CHARGE:
         raise InputError(
-            f"{place} has {' | '.join(cells)[:80]!r}. Give three numbers from -{MAX_CHARGE} to "
+            f"{place}: {field} has {' | '.join(cells[-1:] if is_scalar else cells)[:80]!r}. Give "
+            f"{'one number' if is_scalar else 'three numbers'} from -{MAX_CHARGE} to "
             f"{MAX_CHARGE}, such as 2, -1 or 0.5."
         )
     return charges

@@ -8,10 +8,10 @@ from u1pymc.results.changes import stored_changes
 from u1pymc.results.comparison import jeffreys
 from u1pymc.results.identity import Value
 from u1pymc.results.reading import Source
-from u1pymc.scans.reading import read_scan
+from u1pymc.scans.reading import read_scan, space_of
 from u1pymc.scans.summing import triples
 from u1pymc.spec import CHARGE_KEYS
-from u1pymc.theory.catalogue import FIELDS
+from u1pymc.text import triple
 
 
 def ranking(source: Source) -> pd.DataFrame:
@@ -27,7 +27,7 @@ def ranking(source: Source) -> pd.DataFrame:
     log_b_error = np.where(finite, np.hypot(error, error[0]), error)
     log_b_error[0] = 0
     excluded, unconverged = scan.excluded.values, scan.unconverged.values
-    names = [name for field in FIELDS if (name := f"{field}_charges") in scan]
+    names = [field.charges for field in space_of(scan).theory.fields.values()]
     charges = {name: triples(scan[name].values) for name in names}
     columns = {
         "model": [" ".join(map(spelt, row)) for row in zip(*charges.values(), strict=True)],
@@ -53,6 +53,6 @@ def changes_of(scan: xr.Dataset) -> dict[str, Value]:
     return {key: value for key, value in found.items() if key.split(".")[-1] not in CHARGE_KEYS}
 
 
-def spelt(charges: tuple[float, ...]) -> str:
+def spelt(charges: tuple[float, ...] | float) -> str:
     """Write one field's charges as in the paper."""
-    return f"({','.join(f'{charge:g}' for charge in charges)})"
+    return triple(charges).replace(" ", "")

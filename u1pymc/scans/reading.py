@@ -34,7 +34,15 @@ def space_of(scan: xr.Dataset) -> Space:
     return Space(theory_of(fields, stored.pop("mechanism")), **stored)
 
 
+def ordering_of(scan: xr.Dataset) -> dict[str, str]:
+    """Give the mass ordering as a setting, if the model has one."""
+    return {"ordering": scan.attrs["ordering"]} if space_of(scan).theory.has_ordering else {}
+
+
 def charges_of(scan: xr.Dataset) -> Charges:
     """Give the charges of every field."""
     fields = space_of(scan).theory.fields.values()
-    return np.stack([scan[field.charges] for field in fields], axis=1, dtype=float)
+    each = (
+        scan[x.charges].broadcast_like(scan.generation).transpose("assignment", ...) for x in fields
+    )
+    return np.stack(list(each), axis=1, dtype=float)

@@ -13,7 +13,7 @@ from u1pymc.results.labels import data_label, model_changes, prior_changes, qual
 from u1pymc.results.tables import DATA_FORMATS, Row, remark, render
 from u1pymc.scans.passes import LEADERS
 from u1pymc.scans.ranking import changes_of, ranking, spelt
-from u1pymc.scans.reading import space_of
+from u1pymc.scans.reading import ordering_of, space_of
 from u1pymc.scans.summing import Total, total
 from u1pymc.text import Figure, with_error
 
@@ -36,7 +36,7 @@ def report(
         "label": qualified(scan.label, model_changes(changes)),
         "data_label": data_label(scan.attrs["data"], changes),
         "mechanism": space_of(scan).theory.mechanism,
-        "ordering": scan.attrs["ordering"],
+        "ordering": ordering_of(scan).get("ordering", ""),
         "changes": assignments(changes),
     }
     if format in DATA_FORMATS:
@@ -46,7 +46,7 @@ def report(
         return render(raw, format) if raw else "[]" * (format == "json")
     order = "posterior probability" if posterior else "evidence"
     priors = prior_changes(changes)
-    setting = assignments({"data": about["data_label"], "ordering": about["ordering"], **priors})
+    setting = assignments({"data": about["data_label"], **ordering_of(scan), **priors})
     title = f"{about['label']}, {setting}: {len(rows):,} of {len(frame):,} assignments"
     readable = [(_posterior_row if posterior else _ranked_row)(row) for row in rows]
     table = [render(readable, format, f"{title}, by {order}")] if rows else []

@@ -30,6 +30,8 @@ class Space:
     """The fields that are `free_nonzero`."""
     span: Sequence[int] | None
     """The smallest and largest charge, or None for a user's list."""
+    sized: Sequence[str] = ()
+    """The couplings whose overall size is measured."""
 
     def as_stored(self) -> dict[str, Any]:
         """Give plain values for the file, whose variables say which fields there are."""
@@ -41,9 +43,11 @@ class Space:
         return list(self.theory.fields).index(field)
 
     def pairs(self, field: str) -> NDArray[np.float64]:
-        """List a field's charges (n1, n2, 0), with n1 ≥ n2 in the span."""
+        """List a field's charges (n1, n2, 0), with n1 ≥ n2 in the span, or a scalar's (n, n, n)."""
         low, high = self.span or (0, 0)
         pairs = [(n1, n2, 0) for n1 in range(low, high + 1) for n2 in range(low, n1 + 1)]
+        if self.theory.fields[field].is_scalar:
+            pairs = [(n, n, n) for n in range(low, high + 1)]
         kept = [pair for pair in pairs if any(pair) or field not in self.nonzero]
         return np.array(kept, dtype=float).reshape(-1, 3)
 
@@ -75,11 +79,11 @@ class Space:
         return charges[found], rows[found]
 
     def _prints(self, charges: Charges) -> NDArray[np.int64]:
-        return fingerprints(charges, self.theory, self.rule)
+        return fingerprints(charges, self.theory, self.rule, self.sized)
 
     def _respelt(self, kept: Charges) -> Charges:
         """Shift each varying field so that one charge is zero, in every way and with both signs."""
-        columns = list(map(self.column, self.fields))
+        columns = [self.column(f) for f in self.fields if f in self.theory.fermions]
         spellings = []
         for sign, *zeros in product((1, -1), *[range(3)] * len(columns)):
             charges = kept.copy()
@@ -113,7 +117,9 @@ def survey(spec: Spec) -> tuple[Space, Mapping[str, NDArray[np.float64]], int]:
         )
     nonzero = [field for field, prior in model.free.items() if prior.nonzero]
     span = None if listed else (scan.n_min, scan.n_max)
-    space = Space(model.theory, rule, fields, nonzero, span)
+    measured = [model.theory.observables[name] for name in spec.sides[0].curves]
+    sized = [s.couplings[0].name for s in model.theory.sectors for x in measured if x.is_size_of(s)]
+    space = Space(model.theory, rule, fields, nonzero, span, sized)
     size = len(listed[fields[0]]) if listed else math.prod(len(space.pairs(f)) for f in fields)
     if not size:
         raise InputError(f"scan.n_max={scan.n_max} leaves no {nonzero[0]} charges. Raise it.")

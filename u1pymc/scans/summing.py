@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -75,7 +76,8 @@ def total(source: Source, prior: Choice = ()) -> Total:
     errors = np.nan_to_num(scan.log_evidence_error.values)
     variance = float(((shares * errors) ** 2).sum())
     spread = np.sqrt(np.maximum(variance + (errors**2 * (1 - 2 * shares))[rows], 0))
-    columns = {f"{f}_charges": triples(charges[:, space.column(f)]) for f in space.fields}
+    varied = (space.theory.fields[name] for name in space.fields)
+    columns = {x.charges: triples(x.shown(charges[:, space.column(x.name)])) for x in varied}
     posterior = pd.DataFrame(columns).assign(
         prior=mass, probability=probability, probability_error=probability * spread, assignment=rows
     )
@@ -93,9 +95,11 @@ def total(source: Source, prior: Choice = ()) -> Total:
     )
 
 
-def triples(charges: NDArray) -> list[tuple[float, ...]]:
-    """Give rows of charges as tuples, with whole numbers as integers."""
-    return [tuple(int(q) if q % 1 == 0 else q for q in row) for row in charges.tolist()]
+def triples(charges: NDArray) -> list[Any]:
+    """Give rows of charges as tuples, or a scalar's as numbers, with whole numbers as integers."""
+    rows = charges.reshape(-1, math.prod(charges.shape[1:])).tolist()
+    found = [tuple(int(q) if q % 1 == 0 else q for q in row) for row in rows]
+    return found if charges.ndim > 1 else [q for (q,) in found]
 
 
 def _masses(probability: Probability, field: str, charges: Charges) -> NDArray[np.float64]:

@@ -3,6 +3,7 @@
 Charges have the shape (assignment, field, generation), with the fields in their theory's order.
 """
 
+from collections.abc import Collection
 from functools import cache
 from itertools import permutations, product
 
@@ -31,18 +32,22 @@ def has_negative(charges: Charges, theory: Theory) -> NDArray[np.bool_]:
     return all_powers(charges.min(axis=2, keepdims=True), theory).min(axis=(1, 2, 3)) < 0
 
 
-def fingerprints(charges: Charges, theory: Theory, rule: str | None) -> NDArray[np.int64]:
+def fingerprints(
+    charges: Charges, theory: Theory, rule: str | None, sized: Collection[str] = ()
+) -> NDArray[np.int64]:
     """Give a number that two assignments share if they have the same textures.
 
     It is a hash of the powers of ε, whatever the order of the generations and the overall size of
-    each matrix. So it sees through shifts, and under the rule `conjugate` through signs.
+    each matrix that is not `sized`. So it sees through shifts, and under `conjugate` through signs.
     """
     weights = _weights(theory)
     batches = np.array_split(charges, 1 + len(charges) * weights.shape[1] // _BATCH)
-    return np.concatenate([(_sizes(b, theory, rule) @ weights).min(axis=1) for b in batches])
+    return np.concatenate([(_sizes(b, theory, rule, sized) @ weights).min(axis=1) for b in batches])
 
 
-def _sizes(charges: Charges, theory: Theory, rule: str | None) -> NDArray[np.int64]:
+def _sizes(
+    charges: Charges, theory: Theory, rule: str | None, sized: Collection[str]
+) -> NDArray[np.int64]:
     """Give the powers in steps, less each matrix's least and the factors of states that cancel."""
     sizes = np.minimum(effective(all_powers(charges, theory), rule), _ZERO)
     for sector in (sector for sector in theory.sectors if sector.cancelling):
@@ -51,6 +56,7 @@ def _sizes(charges: Charges, theory: Theory, rule: str | None) -> NDArray[np.int
         cancels = [[field == sector.cancelling] for field in theory.fields.values()]
         sizes[whole] -= all_powers(np.abs(charges[whole]) * cancels, theory)
     least = sizes.min(axis=(2, 3), keepdims=True)
+    least[:, [coupling.name in sized for coupling in theory.couplings]] = 0
     steps = np.rint(STEPS * np.where(sizes < _ZERO, sizes - least, _ZERO))
     return steps.astype(np.int64).reshape(len(charges), 9 * len(theory.couplings))
 
@@ -58,7 +64,7 @@ def _sizes(charges: Charges, theory: Theory, rule: str | None) -> NDArray[np.int
 @cache
 def _weights(theory: Theory) -> NDArray[np.int64]:
     """Give a random weight for each entry, in one column for each order of the generations."""
-    sides, fields = [(x.rows.name, x.columns.name) for x in theory.couplings], theory.fields
+    sides, fields = [(x.rows.name, x.columns.name) for x in theory.couplings], theory.fermions
     weights = np.random.default_rng(0).integers(2**63, size=(len(sides), 3, 3))
     columns = []
     for orders in product(permutations(range(3)), repeat=len(fields)):

@@ -20,7 +20,10 @@ def write(path: Path, plan: Plan, findings: Sequence[Finding], levels: NDArray) 
         space.theory.fields.values(), plan.charges.swapaxes(0, 1), strict=True
     ):
         whole = charges.astype(int) if (charges % 1 == 0).all() else charges
-        variables[field.charges] = ("assignment", "generation"), whole
+        variables[field.charges] = (
+            ("assignment", "generation")[: 2 - field.is_scalar],
+            field.shown(whole),
+        )
     columns = {
         name: np.array(values, dtype=object if isinstance(values[0], str) else float)
         for name, values in zip(Finding._fields, zip(*findings, strict=True), strict=True)

@@ -220,6 +220,11 @@ class Theory(NamedTuple):
         return {x.name: x for x in sorted(fields, key=lambda x: x.is_scalar)}
 
     @property
+    def fermions(self) -> list[str]:
+        """The fields that have generations."""
+        return [name for name, field in self.fields.items() if not field.is_scalar]
+
+    @property
     def has_ordering(self) -> bool:
         """Whether it has a mass ordering to choose."""
         return any(sector.has_ordering for sector in self.sectors)
