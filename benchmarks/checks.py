@@ -21,7 +21,10 @@ from u1pymc.theory.priors import Prior
 
 
 def prior_average(spec: Spec, draws: int = 2**22) -> Estimate | None:
-    """Average the likelihood over draws of the prior, with no sampler and no regions."""
+    """Average the likelihood over draws of the prior, with no sampler and no regions.
+
+    It gives nothing where one more draw, at the best fit, would outweigh all that were made.
+    """
     rng, parts = np.random.default_rng(spec.seed), []
     for ordering in spec.orderings:
         way = integrand(spec.model, spec.prior, spec.data.likelihoods[ordering], ordering, DIRECT)
@@ -32,7 +35,8 @@ def prior_average(spec: Spec, draws: int = 2**22) -> Estimate | None:
                 return None
             means.append(log_mean_exp(logs))
         parts.append(Estimate(np.array(means)))
-    return add(parts)
+    peak = max(spec.data.likelihoods[x].log_constant for x in spec.orderings)
+    return add(parts) if add(parts).log_z > peak - math.log(draws) else None
 
 
 def in_closed_form(spec: Spec) -> Estimate | None:
