@@ -3,7 +3,8 @@
 Each function that builds a matrix returns its coefficients and a log weight: the Jacobian, over
 the density of what it drew from its latent normals. Adding the coefficients' log prior gives the
 prior density of the squared masses, with respect to Haar measure on the left factor. `norm` is the
-last three arguments of `sized`, or for a general matrix the last three of `measured`.
+last three arguments of `sized`. Where the size is measured, it is that size, a complex normal
+number for the phase, and the unit of the `scale`.
 """
 
 import math
@@ -71,14 +72,6 @@ def sized(
     return shape * (direction(turn) * exp(log_factor)), weight
 
 
-def measured(
-    shape: Array, heaviest: Real, size: Real, turn: Complex, unit: Real
-) -> tuple[Array, Real]:
-    """Give a general matrix a uniform phase, and a largest singular value of `size` over `unit`."""
-    factor = size / (unit * heaviest)
-    return shape * (direction(turn) * factor), 18 * log(factor) - log(size)
-
-
 def general_matrix(
     is_measured: bool,
     masses: Array,
@@ -89,9 +82,14 @@ def general_matrix(
     *norm: Any,
 ) -> tuple[Array, Real]:
     """Build Y = U D V†, drawing V."""
-    adjoint, weight = right_factor(latent, left, masses, scale)
+    size, turn, scale_unit = norm
+    factor = size / (scale_unit * masses[2]) if is_measured else None
+    adjoint, weight = right_factor(latent, left, masses, scale, factor)
     shape = (left * masses) @ adjoint * (1 / scale)
-    y, size_weight = measured(shape, masses[2], *norm) if is_measured else sized(shape, 18, *norm)
+    if factor is None:
+        y, size_weight = sized(shape, 18, *norm)
+    else:
+        y, size_weight = shape * (direction(turn) * factor), 18 * log(factor) - log(size)
     jacobian = math.log(math.pi**9 / 2) + 2 * log_vandermonde(masses) - 2 * log_volume
     return y, weight + size_weight + jacobian
 

@@ -15,12 +15,18 @@ STIFFNESS = 6.0
 """With the size integrated out the prior is (S + q)⁻⁹, which this stands for as e^(-6q/S)."""
 
 
-def right_factor(latent: Array, left: Array, masses: Array, scale: Array) -> tuple[Array, Real]:
-    """Draw V† from five complex normal numbers, with its log weight for Haar measure."""
+def right_factor(
+    latent: Array, left: Array, masses: Array, scale: Array, factor: Real | None = None
+) -> tuple[Array, Real]:
+    """Draw V† from five complex normal numbers, with its log weight for Haar measure.
+
+    `factor` multiplies the masses, if the size is known. The prior's e^(-q/2) is then eased alike.
+    """
     scale, swapped = sorted_columns(scale)
     cost = 1 / square(scale)
     extra = array([[maximum(c - row[2], 0) for c in row[:2]] for row in cost])
-    extra = extra * (STIFFNESS / _least_norm(left, masses, cost))
+    norm = _least_norm(left, masses, cost) if factor is None else 18 / square(factor)
+    extra = extra * (STIFFNESS / norm)
     product = left * masses
     tie = minimum(total(extra[:, 1]) / (total(extra[:, 0]) + 1e-300), 1)
     first, first_density = _direction(latent[:3], product, extra[:, 0], 1 - tie)
