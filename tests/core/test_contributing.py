@@ -22,7 +22,7 @@ from u1pymc.cli import main
 for command in json.loads(sys.argv[1]):
     assert main(command) == 0, command
 """
-DATA = {"m_mean": (0.02, 0.004), "v_us": (0.3, 0.06), "mc_over_mt": (0.1, 0.02)}
+DATA = {"m_mean": (0.02, 0.004), "s12": (0.3, 0.06), "m2_over_m3": (0.1, 0.02)}
 
 
 def edit():
@@ -59,8 +59,8 @@ def likelihoods(count=300_000, epsilon=0.4):
     )
     values = {
         "m_mean": np.sqrt(m2 * m3 * 2.511e-3 / (m3**2 - m1**2)),
-        "v_us": abs(up.conj().mT @ down)[:, 2, 1],
-        "mc_over_mt": masses[:, 1] / masses[:, 0],
+        "s12": abs(up.conj().mT @ down)[:, 2, 1],
+        "m2_over_m3": masses[:, 1] / masses[:, 0],
     }
     mean, angle, ratio = (stats.norm(*DATA[name]).pdf(x) for name, x in values.items())
     return mean * (m2**2 - m1**2 < m3**2 - m2**2), angle * ratio
@@ -68,7 +68,7 @@ def likelihoods(count=300_000, epsilon=0.4):
 
 def test_an_observable_a_mechanism_and_a_sector():
     edit()
-    quarks = "charges:\n  quark: [2, 1, 0]\n  up: [2, 1, 0]\n  down: [1, 0, 0]\n"
+    quarks = "charges:\n  mirror: [2, 1, 0]\n  mirror_up: [2, 1, 0]\n  mirror_down: [1, 0, 0]\n"
     leptons = (
         "  singlet: [3, 2, 0]\n  doublet: [1, 0, 0]\n  neutrino: [1, 0, 0]\nmechanism: inverse"
     )
@@ -82,12 +82,12 @@ def test_an_observable_a_mechanism_and_a_sector():
         ["show", *both],
         [*both, "output=all.nc"],
         [*alone, "output=quarks.nc"],
-        ["scan", *alone, "model.charges.down=free", "scan.n_max=1", "output=scan.nc"],
+        ["scan", *alone, "model.charges.mirror_down=free", "scan.n_max=1", "output=scan.nc"],
         ["plot", "quarks.nc", "scan.nc", "--out", "figures"],
     ]
     done = subprocess.run([sys.executable, "-c", SCRIPT, json.dumps(commands)], capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
-    assert all(word.encode() in done.stdout for word in ("inverse see-saw", "Y_u", "m_mean [eV]"))
+    assert all(word.encode() in done.stdout for word in ("inverse see-saw", "Z_u", "m_mean [eV]"))
     lepton, quark = likelihoods()
     for name, weights in (("all.nc", (lepton, quark)), ("quarks.nc", (quark,))):
         attrs = u1pymc.load(name).attrs
@@ -96,6 +96,6 @@ def test_an_observable_a_mechanism_and_a_sector():
         assert attrs["converged"]
         assert attrs["log_evidence"] == pytest.approx(exact, abs=4 * np.linalg.norm(errors))
     scan = u1pymc.load("scan.nc")
-    (row,) = np.flatnonzero((scan.down_charges == [1, 0, 0]).all("generation"))
+    (row,) = np.flatnonzero((scan.mirror_down_charges == [1, 0, 0]).all("generation"))
     tolerance = 4 * np.hypot(scan.log_evidence_error[row].item(), errors[1])
     assert scan.log_evidence[row].item() == pytest.approx(exact, abs=tolerance)

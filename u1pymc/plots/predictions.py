@@ -132,4 +132,4 @@ def _frame(axes: Axes, name: str, draws: Sequence[NDArray]) -> None:
     axes.set_xlim(low - margin, high + margin)
     axes.locator_params(nbins=5)
     if high - low < 0.02:
-        axes.locator_params("x", nbins=3)
+        axes.locator_params("x", nbins=3 if high - low > 0.002 else 2)

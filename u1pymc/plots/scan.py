@@ -91,4 +91,9 @@ def _map(
     cells.integer_ticks(axes.xaxis)
     cells.integer_ticks(axes.yaxis)
     if FIELDS[field].is_scalar:
-        axes.set(ylim=(-0.5, 0.5), yticks=[], ylabel="")
+        axes.set(
+            xlim=(pairs[:, 0].min() - 0.5, pairs[:, 0].max() + 0.5),
+            ylim=(-0.5, 0.5),
+            yticks=[],
+            ylabel="",
+        )
