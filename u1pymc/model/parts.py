@@ -20,7 +20,7 @@ from u1pymc.smc.solving import Branch
 from u1pymc.spec import Spec
 
 _PLAIN = 3
-"""How much deeper a model with no neutrinos is trusted, since its references hold every mode."""
+"""How much deeper unsigned quarks are trusted, since their references hold every mode."""
 _WIDENING = 10.0
 """The handicap of coordinates that cannot keep the measured errors."""
 _UNWISHED = {"auto": 1.0, "aligned": 10.0, "direct": math.inf}
@@ -49,8 +49,8 @@ def parts(spec: Spec, ordering: Ordering) -> Iterator[Part[Integrand]]:
 def _part(spec: Spec, ordering: Ordering, region: Region, suspect: bool) -> Part[Integrand]:
     divide = partial(_divide, spec, ordering, region, suspect) if spec.model.free else None
     mixings = measured(spec.model.theory, spec.data.likelihoods[ordering])
-    has_funnels = any(mixing.second.has_ordering for mixing in mixings)
-    depth = DEEP * (len(mixings) if has_funnels else _PLAIN)
+    has_funnels = suspect or any(mixing.second.has_ordering for mixing in mixings)
+    depth = DEEP * (max(len(mixings), 1) if has_funnels else _PLAIN)
     return Part(partial(_ways, spec, ordering, region), region.ceiling, suspect, divide, depth)
 
 
