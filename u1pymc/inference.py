@@ -116,8 +116,8 @@ def integrate(
 
 def _completed(spec: Spec, draws: dict[str, NDArray], with_ordering: bool) -> dict[str, NDArray]:
     """Add the ratios that PyMC has turned into data, and drop an ordering that is certain."""
-    flavons = spec.model.theory.flavons if spec.prior.epsilon and draws else ()
-    fixed = {x.name: np.full(draws["inverted"].shape, spec.prior.epsilon) for x in flavons}
+    ratios = {x.name: spec.prior.of(x.name).epsilon for x in spec.model.theory.flavons if draws}
+    fixed = {name: np.full(draws["inverted"].shape, x) for name, x in ratios.items() if x}
     with_ordering &= spec.model.theory.has_ordering or not spec.model.theory.mixings
     return fixed | {name: x for name, x in draws.items() if with_ordering or name != "inverted"}
 

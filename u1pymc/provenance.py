@@ -1,7 +1,6 @@
 """The spec that says what a PyMC model is, for its result to be named and compared by."""
 
 import copy
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import chain
@@ -85,5 +84,5 @@ def _edited(reading: Reading) -> tuple[Spec, set[str]]:
     return spec, said
 
 
-def _under(tree: Mapping[str, Any], path: list[str]) -> Any:
-    return _under(tree[path[0]], path[1:]) if path else tree
+def _under(tree: dict[str, Any], path: list[str]) -> Any:
+    return _under(tree.setdefault(path[0], {}), path[1:]) if path else tree

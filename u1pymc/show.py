@@ -1,25 +1,23 @@
 """A run's model, priors and data as text, without sampling."""
 
 import math
-import re
-from collections import Counter
 from collections.abc import Iterator
 from textwrap import indent
 
-import numpy as np
 from tabulate import tabulate
 
 from u1pymc.data.curve import Curve
 from u1pymc.results.pulls import SHOWN, basin, minima
 from u1pymc.spec import Spec
 from u1pymc.text import triple
-from u1pymc.theory.model import Model, effective, signed_powers
-from u1pymc.theory.priors import ChargePrior, Prior
-from u1pymc.theory.types import Field, Triple
+from u1pymc.theory.entries import LATEX, entries, massless
+from u1pymc.theory.model import Model
+from u1pymc.theory.priors import Prior
+from u1pymc.theory.types import Field
 
 NEGATIVE_POWERS = {
-    "conjugate": "A negative power n gives ε^|n|.",
-    "zero": "A negative power gives a zero.",
+    "conjugate": ("A negative power n gives ε^|n|.", "Conjugate flavons, marked *, are let in."),
+    "zero": ("A negative power gives a zero.", "Conjugate flavons are not let in."),
 }
 
 
@@ -27,9 +25,9 @@ def _columns(rows: list[list[str]]) -> str:
     return indent(tabulate(rows, tablefmt="plain", disable_numparse=True), "  ")
 
 
-def _charges(field: Field, charges: Triple | ChargePrior) -> str:
-    if not isinstance(charges, ChargePrior):
-        return triple(field.shown(charges))
+def _charges(model: Model, field: Field) -> str:
+    if (charges := model.free.get(field.name)) is None:
+        return model.written(field.name)
     form, order, zero = ("n", "n", "") if field.is_scalar else ("(n1, n2, 0)", "n1 ≥ n2", "all ")
     if charges.kind == "geometric":
         prior = f"{order} ≥ 0, geometric with λ = {charges.mean:g}"
@@ -38,55 +36,57 @@ def _charges(field: Field, charges: Triple | ChargePrior) -> str:
     return f"free {form}: {prior}" + f", not {zero}zero" * charges.nonzero
 
 
-def _entry(model: Model, signed: float, symbols: list[str]) -> str:
-    """Write ε to the sum of a fixed power and some free charges."""
-    if symbols:
-        terms = [f"{n}{x}" if n > 1 else x for x, n in Counter(symbols).items()]
-        power = "+".join(terms) + (f"{signed:+g}" if signed else "")
-        return f"ε^{power}" if re.fullmatch(r"[A-Za-z]\w", power) else f"ε^({power})"
-    size = float(effective(signed, model.negative_powers))
-    return {0: "1", 1: "ε", math.inf: "0"}.get(size, f"ε^{size:g}")
-
-
-def _textures(model: Model) -> Iterator[str]:
-    for coupling in model.theory.couplings:
-        signed, fields = signed_powers(coupling, model.fixed), (coupling.rows, coupling.columns)
-        rows: list[list[str]] = [[coupling.symbol], [""], [""]]
-        for place in np.ndindex(3, 3):
-            pairs = zip(fields, place, strict=True)
-            symbols = sorted(
-                f"{x.symbol}{k + 1}" for x, k in pairs if x.name in model.free and k < 2
-            )
-            symbols += [x.symbol for x in coupling.higgs if x.name in model.free]
-            rows[place[0]].append(_entry(model, float(signed[place]), symbols))
-        yield "\n" + _columns(rows)
+def _remarks(model: Model) -> Iterator[str]:
+    if model.negative_powers:
+        yield NEGATIVE_POWERS[model.negative_powers][not model.symmetry.is_usual]
+    if model.free and not model.symmetry.is_usual:
+        yield "[n] is the largest product of flavons that cancels the charge n."
+    yield from massless(model)
 
 
 def _model(model: Model) -> Iterator[str]:
+    theory, symmetry = model.theory, model.symmetry
     name = "" if model.label == model.name else f" ({model.name})"
-    words = "; ".join(x.second.words or x.words for x in model.theory.mixings)
+    words = "; ".join(x.second.words or x.words for x in theory.mixings)
     yield f"Model {model.label}{name}: {words}"
-    fields = model.theory.fields.values()
-    yield _columns([[x.name, x.symbol, _charges(x, model.charges[x.name])] for x in fields])
-    yield from _textures(model)
-    if model.negative_powers:
-        yield f"\n  {NEGATIVE_POWERS[model.negative_powers]}"
+    rows = [[x.name, x.symbol, _charges(model, x)] for x in theory.fields.values()]
+    if rows and not symmetry.is_usual:
+        charges = (triple(x if x[1:] else x[0]) for x in symmetry.flavons)
+        flavons = (["flavon", x.symbol, q] for x, q in zip(theory.flavons, charges, strict=True))
+        rows = [["symmetry", "", symmetry.words], *flavons, *rows]
+    yield from [_columns(rows)] if rows else []
+    for y in theory.couplings:
+        yield "\n" + _columns([[y.symbol * (not k), *x] for k, x in enumerate(entries(model, y))])
+    yield from (f"\n  {remark}" for remark in _remarks(model))
 
 
-def _priors(prior: Prior) -> Iterator[str]:
+def show_latex(model: Model) -> str:
+    """Write each matrix as an equation, for a document that uses amsmath."""
+    equations = []
+    for y in model.theory.couplings:
+        rows = " \\\\\n".join("  " + " & ".join(row) for row in entries(model, y, LATEX))
+        symbol = y.symbol.replace("ν", r"\nu").replace("μ", r"\mu")
+        equations.append(f"\\[ {symbol} \\sim \\begin{{pmatrix}}\n{rows}\n\\end{{pmatrix}} \\]")
+    return "\n".join([*equations, *(f"% {remark}" for remark in _remarks(model))])
+
+
+def _ratio(prior: Prior) -> str:
     if prior.epsilon is not None:
-        epsilon = f"fixed at {prior.epsilon:g}"
-    else:
-        shape = "flat" if math.isinf(prior.eps0) else f"∝ 1/(1 + ε/ε0) with ε0 = {prior.eps0:g},"
-        epsilon = f"{shape} from 0 to {prior.eps_max:g}"
+        return f"fixed at {prior.epsilon:g}"
+    shape = "flat" if math.isinf(prior.eps0) else f"∝ 1/(1 + ε/ε0) with ε0 = {prior.eps0:g},"
+    return f"{shape} from 0 to {prior.eps_max:g}"
+
+
+def _priors(model: Model, prior: Prior) -> Iterator[str]:
     low, high = prior.modulus_range
     coefficients = {
         "gaussian": "complex Gaussian",
         "uniform": f"modulus uniform from {low:g} to {high:g}, phase uniform",
         "lognormal": f"modulus log-normal with σ = {prior.log_sigma:g}, phase uniform",
     }[prior.coefficients]
+    ratios = ([x.symbol, _ratio(prior.of(x.name))] for x in model.theory.flavons)
     yield "Priors"
-    yield _columns([["ε", epsilon], ["coefficients", coefficients]])
+    yield _columns([*ratios, ["coefficients", coefficients]])
 
 
 def _other_minima(curve: Curve) -> Iterator[str]:
@@ -117,5 +117,5 @@ def _data(spec: Spec) -> Iterator[str]:
 
 def show(spec: Spec) -> str:
     """Describe the charges, textures, priors and data of a run."""
-    parts = (_model(spec.model), _priors(spec.prior), _data(spec))
+    parts = (_model(spec.model), _priors(spec.model, spec.prior), _data(spec))
     return "\n\n".join("\n".join(lines) for lines in parts)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from u1pymc.data.likelihood import ORDERINGS, Data, Likelihood, Ordering
 from u1pymc.smc.settings import Sampler
-from u1pymc.theory.catalogue import FIELDS
+from u1pymc.theory.catalogue import FIELDS, MATRICES
 from u1pymc.theory.model import Model
 from u1pymc.theory.priors import Prior
 
@@ -82,18 +82,24 @@ class Spec:
                 idle[f"prior.{key}"] = wrong_kind if model.free else "with fixed charges"
             elif all(self.own_prior(name, key) for name in users):
                 idle[f"prior.{key}"] = f"where each field's own prior sets {key}"
-        if prior.epsilon is not None:
+        if prior.epsilon is not None and not prior.flavons:
             idle |= dict.fromkeys(("prior.eps0", "prior.eps_max"), "with a fixed prior.epsilon")
         for key, kind in (("modulus_range", "uniform"), ("log_sigma", "lognormal")):
             if prior.coefficients != kind:
                 idle[f"prior.{key}"] = f"unless prior.coefficients={kind}"
+        given = [y for y in model.theory.couplings if y.is_given]
+        mechanism = f"with model.mechanism={model.mechanism}"
         for name in FIELDS.keys() - model.charges:
-            idle[f"model.charges.{name}"] = f"with model.mechanism={model.mechanism}"
+            is_given = any(name in (x.name for x in (y.rows, y.columns, *y.higgs)) for y in given)
+            idle[f"model.charges.{name}"] = "beside model.powers" if is_given else mechanism
+        idle |= {f"model.powers.{key}": mechanism for key in set(MATRICES) - {y.key for y in given}}
         if not model.theory.has_ordering:
             keys = "ordering", "model.mechanism", "model.charges.neutrino"
             idle |= dict.fromkeys(keys, "in a model without leptons")
         if model.negative_powers is None:
-            idle["model.negative_powers"] = "where no power is negative"
+            idle["model.negative_powers"] = (
+                "where no power is negative" if model.symmetry.is_usual else "on these textures"
+            )
         return idle
 
     def own_prior(self, name: str, key: str) -> bool:

@@ -47,10 +47,10 @@ def spread(low: float, centre: float, high: float) -> str:
 
 
 def triple(charges: Any) -> str:
-    """Write one field's charges, or a scalar's one."""
+    """Write one field's charges, or a scalar's one. A missing generation is NaN."""
     if not getattr(charges, "ndim", isinstance(charges, Iterable)):
         return f"{charges:g}"
-    return f"({', '.join(f'{charge:g}' for charge in charges)})"
+    return f"({', '.join(x for x in map(triple, charges) if x not in ('nan', '()'))})"
 
 
 def plain(text: str) -> str:

@@ -87,7 +87,7 @@ def test_the_closed_form_agrees(line):
     [
         f"{classic(higgs_down=2)} {errors(0.2)} {gaussians({'y_b': (0.0163, 0.002)})}",
         f"{classic()} {errors(0.2)} prior.coefficients=uniform",
-        f"{classic()} {only(mc_over_mt=(0.0037, 4e-4), v_cb=(0.042, 0.012), jarlskog=(-3e-5, 6e-6))}",
+        f"{classic()} {only(mc_over_mt=(4e-3, 4e-4), v_cb=(0.04, 0.012), jarlskog=(-3e-5, 6e-6))}",
     ],
     ids=["a size", "uniform moduli", "a subset with J"],
 )

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from u1pymc.config import schema
 from u1pymc.config.composition import APART, Composition, compose
 from u1pymc.config.interpolation import interpolate, over, refusal
-from u1pymc.config.models import check_data, read_model
+from u1pymc.config.models import check_data, read_model, read_prior
 from u1pymc.config.notes import notes
 from u1pymc.config.overrides import Request, Setting, is_hydra, key_of, request
 from u1pymc.data.building import build_data, uses_files
@@ -30,7 +30,6 @@ from u1pymc.launch.launchers import Choice
 from u1pymc.launch.options import job_context, read_options
 from u1pymc.smc.settings import Sampler
 from u1pymc.spec import Scan, Spec
-from u1pymc.theory.priors import Prior
 
 
 class Resolved(NamedTuple):
@@ -140,9 +139,9 @@ def _build(tree: Mapping[str, Any], layers: Sequence[Layer]) -> tuple[Spec, sche
         config = schema.Config.model_validate(tree)
     except ValidationError as error:
         raise blame(layers, _misplaced(*explain(error))) from None
-    model = read_model(config)
-    ordering: Any = config.ordering if model.theory.has_ordering else Spec.ordering
+    ordering: Any = config.ordering if config.model.theory().has_ordering else Spec.ordering
     try:
+        model = read_model(config)
         data = build_data(config.data, ORDERINGS if ordering == "both" else (ordering,))
     except InputError as error:
         raise blame(layers, str(error)) from None
@@ -151,7 +150,7 @@ def _build(tree: Mapping[str, Any], layers: Sequence[Layer]) -> tuple[Spec, sche
     whole["model"]["label"], whole["ordering"] = model.label, ordering
     spec = Spec(
         model=model,
-        prior=Prior(**{field.name: getattr(config.prior, field.name) for field in fields(Prior)}),
+        prior=read_prior(config),
         data=data,
         ordering=ordering,
         sampler=Sampler(**config.sampler.model_dump()),

@@ -5,6 +5,7 @@ from typing import Any
 
 from u1pymc.config.overrides import Setting
 from u1pymc.spec import CHARGE_KEYS, Spec
+from u1pymc.theory.model import Model
 
 
 def _idle_keys(spec: Spec, uses_files: bool) -> dict[str, str]:
@@ -32,7 +33,23 @@ def notes(settings: Sequence[Setting], spec: Spec, uses_files: bool) -> tuple[st
     idle = _idle_keys(spec, uses_files)
     keys = [key for s in settings if s.value is not None for key in _leaves(s.key, s.value)]
     said = [f"{key} has no effect {idle[key]}." for key in dict.fromkeys(keys) if key in idle]
-    return *said, *_unmeasured(spec)
+    return *said, *_unmeasured(spec), *_unused(spec.model)
+
+
+def _unused(model: Model) -> Iterator[str]:
+    textures, flavons = model.textures.values(), model.theory.flavons
+    for k, flavon in enumerate(flavons if flavons[1:] else ()):
+        if not any(
+            x[k]
+            for own in textures
+            for entry in own.entries
+            for products in entry
+            for x in products
+        ):
+            yield f"The flavon {flavon.name} is in no entry, so its ratio keeps its prior."
+    for sector in model.theory.sectors:
+        if not sector.has_ordering and model.rank(sector) != 3:
+            yield f"The zeros leave the {sector.particles[0]} massless. Check them with show."
 
 
 def _unmeasured(spec: Spec) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -15,43 +16,17 @@ from pydantic import (
 )
 
 from u1pymc import spec
+from u1pymc.config import symmetries
+from u1pymc.config.symmetries import MAX_CHARGE
 from u1pymc.data.datasets import DataSet
 from u1pymc.inputs.fields import EMPTY, KeyProblem, Section, Text, finite, integer, one_of, within
-from u1pymc.inputs.library import suggest
 from u1pymc.smc import settings
 from u1pymc.theory import priors
-from u1pymc.theory.catalogue import FIELDS, MECHANISMS, MULTIPLETS, OBSERVABLES, theory_of
+from u1pymc.theory.catalogue import FIELDS, MECHANISMS, MIXINGS, MULTIPLETS, OBSERVABLES, theory_of
 from u1pymc.theory.types import Theory
 
-MAX_CHARGE = 50
 MAX_PARTICLES = 2**21
 MAX_DRAWS = 500_000
-FREE = ("free", "free_nonzero")
-
-
-def _free(value: str, otherwise: str) -> str:
-    if (word := value.casefold().replace("-", "_")) in FREE:
-        return word
-    raise ValueError(f"is neither {otherwise} nor free. {suggest(value, FREE)}")
-
-
-def _charges(value: Any) -> str | list[float]:
-    if isinstance(value, str) and value[:1].isalpha():
-        return _free(value, "three numbers")
-    if not isinstance(value, list) or len(value) != 3:
-        raise ValueError("must be three charges in square brackets, as in [2,1,0], or free")
-    charges = [finite(charge) for charge in value]
-    if max(map(abs, charges)) > MAX_CHARGE:
-        raise ValueError(f"must have charges from -{MAX_CHARGE} to {MAX_CHARGE}")
-    return charges
-
-
-def _charge(value: Any) -> str | float:
-    if isinstance(value, str) and value[:1].isalpha():
-        return _free(value, "one number")
-    if isinstance(value, list | dict) or abs(charge := finite(value)) > MAX_CHARGE:
-        raise ValueError(f"must be one charge from -{MAX_CHARGE} to {MAX_CHARGE}, or free")
-    return charge
 
 
 def _below_one(value: float) -> float:
@@ -75,7 +50,7 @@ BelowOne = AfterValidator(_below_one)
 
 
 _CHARGES: Any = {
-    name: (Annotated[Any, PlainValidator(_charge if x.is_scalar else _charges)], x.default)
+    name: (Annotated[Any, PlainValidator(partial(symmetries.field_charges, name))], x.default)
     for name, x in FIELDS.items()
 }
 FieldCharges = create_model("FieldCharges", __base__=Section, **_CHARGES)
@@ -86,9 +61,12 @@ class Model(Section):
 
     name: Text
     label: Text | None = None
-    charges: FieldCharges  # type: ignore[valid-type]
+    charges: FieldCharges = EMPTY  # type: ignore[valid-type]
     mechanism: Annotated[str, one_of(*MECHANISMS)] = MECHANISMS[0]
     negative_powers: Annotated[str, one_of("conjugate", "zero")] | None = None
+    symmetry: Annotated[Any, PlainValidator(symmetries.factors)] = None
+    flavons: Annotated[Any, PlainValidator(symmetries.flavons)] = None
+    powers: Annotated[Any, PlainValidator(symmetries.powers)] = None
 
     @property
     def named(self) -> list[str]:
@@ -97,10 +75,22 @@ class Model(Section):
 
     def theory(self) -> Theory:
         """Give the theory that the charges and the mechanism call for."""
-        return theory_of(self.named, self.mechanism)
+        return theory_of(self.named, self.mechanism, self.powers or (), self.flavons or ())
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
+        for sector in self.theory().sectors:
+            own, given = [y.key for y in sector.couplings], self.powers or {}
+            others = {
+                y.key
+                for x in MIXINGS
+                for s in x.seconds
+                if s.name == sector.name
+                for y in s.couplings
+            }
+            for key in sorted(others & given.keys() if given.keys().isdisjoint(own) else ()):
+                problem = f"mechanism {self.mechanism} has no such matrix. Give {' and '.join(own)}"
+                raise KeyProblem(f"powers.{key}", f"{problem}, or choose another mechanism")
         lacking = [name for name in self.theory().fields if name not in self.named]
         for whole, parts in ((x.name, [y.name for y in own]) for x, own in MULTIPLETS.items()):
             for part in (x for x in parts if whole in self.named and x in self.named):
@@ -122,10 +112,23 @@ class FieldPrior(Section):
     n_max: Charge | None = None
 
 
+Scale = Annotated[float, within(1e-12, math.inf)]
+Edge = Annotated[float, within(1e-3, math.inf), BelowOne]
+
+
+class FlavonPrior(Section):
+    """One flavon's own prior. What is unset comes from `prior`."""
+
+    eps0: Scale | None = None
+    eps_max: Edge | None = None
+    epsilon: Annotated[Scale, BelowOne] | None = None
+
+
 class _SharedPrior(Section):
-    eps0: Annotated[float, within(1e-12, math.inf)] = priors.Prior.eps0
-    eps_max: Annotated[float, within(1e-3, math.inf), BelowOne] = priors.Prior.eps_max
-    epsilon: Annotated[float, within(1e-12, math.inf), BelowOne] | None = None
+    eps0: Scale = priors.Prior.eps0
+    eps_max: Edge = priors.Prior.eps_max
+    epsilon: Annotated[Scale, BelowOne] | None = None
+    flavons: dict[str, FlavonPrior | None] = Field({})
     charges: ChargeKind = priors.ChargePrior.kind
     mean: Mean = Field(priors.ChargePrior.mean, alias="lambda")
     n_min: Charge = priors.ChargePrior.n_min

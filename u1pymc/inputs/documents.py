@@ -100,7 +100,7 @@ def _choices(content: dict[str, Any], groups: Sequence[str]) -> list[dict[str, A
         if isinstance(given, (str, list) if group == "data" else str) and given:
             found.append({f"override /{group}": content.pop(group)})
         elif group in library.FOLDERS and isinstance(given, dict) and "name" in given:
-            if "charges" in given:
+            if {"charges", "powers"} & given.keys():
                 given.setdefault("label", given["name"])
             else:
                 found.append({f"override /{group}": given.pop("name")})

@@ -10,7 +10,18 @@ from u1pymc.inputs.library import is_shipped
 from u1pymc.theory.catalogue import OBSERVABLES
 
 _ORDERINGS = ("normal", "inverted")
-_HEADINGS = ("prior", "sampler", "scan", "hydra", "charges", "measurements", "yukawas", *_ORDERINGS)
+_HEADINGS = (
+    "prior",
+    "sampler",
+    "scan",
+    "hydra",
+    "charges",
+    "powers",
+    "flavons",
+    "measurements",
+    "yukawas",
+    *_ORDERINGS,
+)
 _REMARKS = ("reference", "label")
 
 

@@ -37,7 +37,7 @@ class Kernel(NamedTuple):
 def output_kinds(kernel: Kernel) -> list[Kind]:
     """Find what a kernel gives, by trying it on plain numbers."""
     trials = (
-        np.ones(64 if x.home == "table" else x.shape, complex if x.is_complex else float)[()]
+        np.ones(2**14 if x.home == "table" else x.shape, complex if x.is_complex else float)[()]
         for x in kernel.inputs
     )
     with np.errstate(all="ignore"):

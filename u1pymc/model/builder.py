@@ -73,7 +73,7 @@ def _finish(spec: Spec, free: Mapping[str, TensorVariable], way: Integrand | Non
         if x.name not in free:
             fixed = pt.constant(np.array(x.fixed, float))
             values[x.name] = pm.Deterministic(x.name, fixed) if isinstance(x, Ratio) else fixed
-    kinds = {name: whole.inputs[name] for name in theory.parameters}
+    kinds = {name: whole.inputs[name] for name in spec.model.parameters}
     building = Compiled("MassMatrices", whole, kinds, [f"{x.name}.matrix" for x in theory.sectors])
     factors: dict[str, TensorVariable] = {}
     for sector, matrix in zip(theory.sectors, building(*map(values.get, kinds)), strict=True):

@@ -11,7 +11,7 @@ from u1pymc.data.curve import Curve
 from u1pymc.data.likelihood import Likelihood
 from u1pymc.model.references import histogram
 from u1pymc.model.regions import BARRIER, Region
-from u1pymc.theory.model import Model, signed_powers
+from u1pymc.theory.model import Model
 from u1pymc.theory.types import Mixing, Observable, Sector, Theory
 
 Coordinates = frozenset[str]
@@ -60,9 +60,8 @@ def every_system(theory: Theory) -> Iterator[Coordinates]:
 
 def _is_alignable(model: Model, mixing: Mixing, sector: Sector) -> bool:
     """A matrix with a zero, or with its coefficients held, has no density to weight by."""
-    has_zeros = model.negative_powers == "zero" and model.is_signed(sector)
     is_held = any(coupling.name in model.held for coupling in sector.couplings)
-    return sector.name in _charted(mixing) and not (has_zeros or is_held)
+    return sector.name in _charted(mixing) and not (model.has_zeros(sector) or is_held)
 
 
 def alignable(model: Model, likelihood: Likelihood) -> Coordinates:
@@ -77,10 +76,7 @@ def alignable(model: Model, likelihood: Likelihood) -> Coordinates:
 
 
 def _is_anarchic(model: Model, mixing: Mixing) -> bool:
-    return not any(
-        model.free.keys() & {x.rows.name, x.columns.name} or np.ptp(signed_powers(x, model.fixed))
-        for x in mixing.second.couplings
-    )
+    return all(model.textures[x.name].is_flat for x in mixing.second.couplings)
 
 
 def _off_zero(mixing: Mixing, region: Region) -> list[bool]:
@@ -111,7 +107,7 @@ def _options(
     # Aligning gains where the likelihood is thin, and loses where the prior has a spike.
     gains = any(off_zero) if is_anarchic else all(off_zero) and not has_spike
     # Where several couplings have charges that do not cancel, aligning hardly finds some modes.
-    gains &= not (mixing.second.inverse and model.is_signed(mixing.second))
+    gains &= not (mixing.second.inverse and model.is_irregular(mixing.second))
     coarse = resolvable(model, likelihood, DIRECT).curves
     gains |= any(coarse.get(name) is not curves.get(name) for name in drawn(model.theory, second))
     usual = first | second if gains else first
@@ -120,7 +116,12 @@ def _options(
     other = first | second if is_anarchic or not gains else first
     ratios = {x.name for x in mixing.observables if x.is_ratio_in(mixing.first)} & curves.keys()
     is_loose = all(curves[name].chi2(1) <= BARRIER for name in ratios)
-    options = [wished[wish], usual, other, *[DIRECT] * (is_loose or model.is_signed(mixing.first))]
+    options = [
+        wished[wish],
+        usual,
+        other,
+        *[DIRECT] * (is_loose or model.is_irregular(mixing.first)),
+    ]
     # With the second sector alone aligned, the mode in which the first pays for the mixing is lost.
     if (
         second
@@ -142,7 +143,7 @@ def choices(model: Model, likelihood: Likelihood, region: Region, wish: str) -> 
 def is_suspect(model: Model, likelihood: Likelihood, region: Region, wish: str) -> bool:
     """Say whether the first of the `choices` may lose a mode though its runs agree well."""
     aligned = choices(model, likelihood, region, wish)[0]
-    return any(map(model.is_signed, model.theory.sectors)) or any(
+    return any(map(model.is_irregular, model.theory.sectors)) or any(
         x.second.name in aligned and not all(_off_zero(x, region)) and not _is_anarchic(model, x)
         for x in model.theory.mixings
         if x.second.has_ordering

@@ -50,7 +50,7 @@ class Drawing:
         mixings = self.model.theory.mixings
         own = (f"{x.name}.{block}" for x in mixings for block in ("measured", "loose"))
         self.blocks = {name: [] for name in ("charges", "flavons", *own)}
-        for name in self.model.charges:
+        for name in self.model.read_fields:
             self._charges(name)
         for flavon in self.model.theory.flavons:
             self._flavon(flavon.name)
@@ -90,23 +90,24 @@ class Drawing:
         self.priors.append(f"{q}.prior")
 
     def _flavon(self, name: str) -> None:
-        if self.prior.epsilon is not None:
-            fix(self.made, name, self.prior.epsilon)
+        if (prior := self.prior.of(name)).epsilon is not None:
+            fix(self.made, name, prior.epsilon)
             return
         latent, outputs = self._latent(f"{name}.latent", "flavons"), f"{name}.log {name}.weight"
-        self.made.constants[law := f"{name}.law"] = references.epsilon_law(self.prior)
+        self.made.constants[law := f"{name}.law"] = references.epsilon_law(prior)
         if guides := " ".join(self._guides()):
             self._add(outputs, priors.guided_epsilon, f"{latent} {law} {guides}")
         else:
-            table = self._table(f"{name}.map", references.epsilon_map(self.prior))
+            table = self._table(f"{name}.map", references.epsilon_map(prior))
             self._add(outputs, priors.plain_epsilon, f"{latent} {table}")
         self._add(name, exp, f"{name}.log")
         self._add(f"{name}.prior", priors.log_epsilon_prior, f"{name} {law}")
         self.priors.append(f"{name}.prior")
 
     def _guides(self) -> Iterator[str]:
-        """Name what each aligned sector of charged fermions says of ε."""
-        for sector in self.model.theory.sectors:
+        """Name what each aligned sector of charged fermions says of ε, if there is one ε."""
+        theory = self.model.theory
+        for sector in () if theory.flavons[1:] else theory.sectors:
             if sector.name in self.aligned and not sector.has_ordering:
                 y, curves = sector.couplings[0].name, self.likelihood.curves
                 self.made.constants[f"{y}.hints"] = references.hints(sector, curves, self.region)

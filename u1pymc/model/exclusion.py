@@ -9,7 +9,7 @@ import numpy as np
 from u1pymc.data.curve import Curve
 from u1pymc.data.likelihood import Likelihood, Ordering
 from u1pymc.spec import Spec
-from u1pymc.theory.model import Model, effective, signed_powers
+from u1pymc.theory.model import Model
 from u1pymc.theory.types import Limit, Sector
 
 SIGMAS = 10.0
@@ -72,9 +72,10 @@ def _forbids(curve: Curve | None, limit: Limit) -> bool:
 def _least_ratio(spec: Spec, sector: Sector) -> float:
     """Bound m3/m1: no entry exceeds m3, and no row or column is shorter than m1."""
     model, (y, *others) = spec.model, sector.couplings
-    if others or y.name in model.held or model.free.keys() & {x.name for x in y.fields}:
+    (flavon, *more), texture = model.theory.flavons, model.textures[y.name]
+    if others or more or y.name in model.held or not texture.is_fixed or model.rank(sector) != 3:
         return 1.0
-    power = effective(signed_powers(y, model.fixed), model.negative_powers)
+    power, prior = texture.degrees[:, :, 0], spec.prior.of(flavon.name)
     gap = max(power.min(axis=0).max(), power.min(axis=1).max()) - power.min()
     low, high = spec.prior.modulus_range
-    return low / (math.sqrt(3) * high) * (spec.prior.epsilon or spec.prior.eps_max) ** -gap
+    return low / (math.sqrt(3) * high) * (prior.epsilon or prior.eps_max) ** -gap

@@ -9,6 +9,7 @@ from u1pymc.data.likelihood import Likelihood
 from u1pymc.lanes.calculation import Calculation
 from u1pymc.lanes.maths import log, same
 from u1pymc.lanes.rules import Kind, Rule, rule
+from u1pymc.model.sizes import add_powers
 from u1pymc.physics import textures
 from u1pymc.physics.diagonalise import diagonalise
 from u1pymc.physics.likelihood import log_likelihood
@@ -24,8 +25,11 @@ def forward(model: Model, sides: Sequence[Likelihood]) -> Calculation:
     """Wire a model, whose parameters remain to be given, with the data under both orderings."""
     made = Calculation(inputs={SOFTNESS: Kind()})
     fix(made, "inverted", 0)
+    for sector in model.theory.sectors:
+        add_powers(made, model, sector)
+        made.constants[f"{sector.name}.majorana"] = sector.majorana
+        made.constants[f"{sector.name}.massless"] = sector.is_massless
     made.rules += _rules(model.theory)
-    made.constants |= {f"{x.name}.majorana": x.majorana for x in model.theory.sectors}
     made.constants["holomorphic"] = model.negative_powers == "zero"
     made.constants |= {x: [side.constants[x] for side in sides] for x in sides[0].constants}
     return made
@@ -46,12 +50,11 @@ def measure(calculation: Calculation, name: str, curve: Curve) -> str:
 
 
 def _rules(theory: Theory) -> Iterator[Rule]:
-    (flavon,) = theory.flavons
-    yield rule(depth := f"{flavon.name}.log", log, flavon.name)
+    yield from (rule(f"{x.name}.log", log, x.name) for x in theory.flavons)
     for mixing in theory.mixings:
         first, second = mixing.first, mixing.second
-        yield from _sector(first, depth)
-        yield from _sector(second, depth)
+        for sector in (first, second):
+            yield from _sector(sector, f"{theory.flavons[0].name}.log")
         yield rule(mixing.name, mixing_matrix, f"{first.name}.left {second.name}.left")
         yield from mixing.rules
     yield from (observable.rule for observable in theory.observables.values())
@@ -63,11 +66,8 @@ def _sector(sector: Sector, depth: str) -> Iterator[Rule]:
         inputs = f"{sector.couplings[0].name}.powers {depth} {SOFTNESS}"
         yield rule(softened, textures.softened, inputs)
     for coupling in sector.couplings:
-        y, added = coupling.name, " ".join(x.charges for x in (coupling.rows, *coupling.higgs))
-        charges = f"{y}.charges {coupling.columns.charges}"
+        y = coupling.name
         scales = textures.symmetric_scales if coupling.symmetric else textures.scales
-        yield rule(f"{y}.charges", textures.shifted, added)
-        yield rule(f"{y}.powers {y}.least", textures.powers, f"{charges} holomorphic")
         yield rule(f"{y}.unit", textures.raised, f"{y}.least {depth}")
         yield rule(f"{y}.scales {y}.log_volume", scales, f"{y}.powers {softened}")
         yield rule(f"{y}.matrix", textures.matrix, f"{y} {y}.scales")

@@ -18,7 +18,7 @@ from u1pymc.model.coordinates import Coordinates, every_system, measured
 from u1pymc.model.drawing import CORRELATED, Drawing
 from u1pymc.model.forward import SOFTNESS, fix, forward, measure
 from u1pymc.model.regions import WHOLE, Region
-from u1pymc.physics.likelihood import log_sum, wall
+from u1pymc.physics.likelihood import log_sum, placed, wall
 from u1pymc.smc.target import Target, plan_blocks
 from u1pymc.theory.model import Model
 from u1pymc.theory.priors import ChargePrior, Prior
@@ -68,6 +68,7 @@ def integrand(
     weights = [x for each in made.rules for x in each.outputs if x.endswith(".weight")]
     weights += drawing.priors
     terms = [measure(made, name, curve) for name, curve in likelihood.curves.items()]
+    terms += [_place(made, *item) for item in region.places]
     terms += [
         _wall(made, about, region)
         for name, about in theory.observables.items()
@@ -76,7 +77,7 @@ def integrand(
     _sum(made, PRIOR_WEIGHT, weights)
     _sum(made, WEIGHT, ["log_constant", *terms, *weights])
     # Latents that the weight ignores must still move, since the parameters are stored.
-    program = made.program([WEIGHT, SOFTNESS, *theory.parameters, *likelihood.nuisances])
+    program = made.program([WEIGHT, SOFTNESS, *model.parameters, *likelihood.nuisances])
     groups = tuple((tuple(x), k.endswith(CORRELATED)) for k, x in drawing.blocks.items() if x)
     is_soft = any(x.has_ordering and x.name in aligned for x in theory.sectors)
     target = Target(
@@ -103,6 +104,13 @@ def _wall(made: Calculation, about: Observable, region: Region) -> str:
         made.constants[f"{name}.edges"] = [*(logit if is_bounded else np.log)(span), sign]
     made.rules.append(rule(f"{name}.wall", wall, f"{name} {name}.edges", is_bounded))
     return f"{name}.wall"
+
+
+def _place(made: Calculation, sector: str, row: int, state: int) -> str:
+    made.rules.append(
+        rule(name := f"{sector}.row{row}", placed, f"{sector}.matrix {sector}.masses", row, state)
+    )
+    return name
 
 
 def _sum(made: Calculation, name: str, terms: Sequence[str]) -> None:

@@ -12,7 +12,11 @@ def sampling_notes(spec: Spec, solution: Solution) -> Iterator[str]:
     for ordering, reason in solution.exclusions.items():
         yield f"The {ordering} ordering is excluded: {reason}."
     model, wish = spec.model, spec.sampler.coordinates
-    if model.negative_powers == "zero" and model.theory.cancelling & model.free.keys():
+    if any(
+        x.cancelling and x.cancelling.name in model.free
+        for x in model.theory.sectors
+        if model.has_zeros(x)
+    ):
         yield "Charges that make M_R singular are taken at its limit, where r = 0."
     for way in (x.base for x, found in solution.pieces if found.log_z > solution.total.log_z - 5):
         likelihood = spec.data.likelihoods[way.ordering]

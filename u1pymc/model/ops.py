@@ -19,7 +19,7 @@ MATRIX = Kind((3, 3), is_complex=True)
 warnings.filterwarnings(
     "ignore",
     "Numba will use object mode to run "
-    "(Coordinates|MassMatrices|Diagonalise|Observables|LogLikelihood|CustomDist_epsilon)",
+    "(Coordinates|MassMatrices|Diagonalise|Observables|LogLikelihood|CustomDist_)",
 )
 
 

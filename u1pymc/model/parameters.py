@@ -173,9 +173,10 @@ class Coefficients(Parameter):
 def parameters(spec: Spec) -> Iterator[Parameter]:
     """Give every parameter, fixed or free."""
     model, prior = spec.model, spec.prior
-    yield from (Ratio(flavon.name, prior.epsilon, prior) for flavon in model.theory.flavons)
-    for name, given in model.charges.items():
-        field = model.theory.fields[name]
+    for name, *_ in model.theory.flavons:
+        yield Ratio(name, prior.of(name).epsilon, prior.of(name))
+    for name in model.read_fields:
+        field, given = model.theory.fields[name], model.charges[name]
         fixed = None if isinstance(given, ChargePrior) else field.shown(given)
         yield (Charge if field.is_scalar else Charges)(field.charges, fixed, given)
     for y in model.theory.couplings:

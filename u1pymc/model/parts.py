@@ -13,7 +13,7 @@ from u1pymc.data.likelihood import ORDERINGS, Ordering
 from u1pymc.model.coordinates import choices, is_suspect, measured, resolvable
 from u1pymc.model.exclusion import floors, proof
 from u1pymc.model.integrand import Integrand, compile_for, integrand
-from u1pymc.model.regions import COMMON, Region, by_charges, by_spikes
+from u1pymc.model.regions import COMMON, Region, by_charges, by_places, by_spikes
 from u1pymc.smc.parts import DEEP, Part
 from u1pymc.smc.pilot import HOPELESS
 from u1pymc.smc.solving import Branch
@@ -29,7 +29,8 @@ _UNWISHED = {"auto": 1.0, "aligned": 10.0, "direct": math.inf}
 
 def branches(spec: Spec) -> list[Branch[Integrand]]:
     """Give each ordering's parts, or the reason that it has no evidence."""
-    compile_for(spec.model.theory, spec.prior.coefficients)
+    if spec.model.is_usual:
+        compile_for(spec.model.theory, spec.prior.coefficients)
     return [
         Branch(x, f"the {x} ordering", ORDERINGS.index(x), [] if reason else parts(spec, x), reason)
         for x, reason in ((x, proof(spec, x)) for x in spec.orderings)
@@ -43,7 +44,8 @@ def parts(spec: Spec, ordering: Ordering) -> Iterator[Part[Integrand]]:
     main = next(regions)
     suspect = is_suspect(spec.model, likelihood, main, spec.sampler.coordinates)
     for region in takewhile(lambda x: x.ceiling > HOPELESS, chain([main], regions)):
-        yield _part(spec, ordering, region, suspect)
+        for place in by_places(spec.model, likelihood, region):
+            yield _part(spec, ordering, place, suspect)
 
 
 def _part(spec: Spec, ordering: Ordering, region: Region, suspect: bool) -> Part[Integrand]:
@@ -72,16 +74,18 @@ def _divide(
     way: Integrand,
     particles: NDArray[np.float64],
 ) -> list[Part[Integrand]]:
-    """Divide by the charges that can make funnels: unless signed, the neutrinos' alone."""
+    """Divide by the charges that can make funnels: unless irregular, the neutrinos' alone."""
     model, theory = spec.model, spec.model.theory
     seconds = [sector for sector in theory.sectors if sector.has_ordering]
-    risky = {field for x in seconds for y in x.couplings for field in (y.rows, y.columns)}
+    risky = {
+        field for x in seconds for y in x.couplings for field in y.fields if not field.is_scalar
+    }
     risky -= {sector.cancelling for sector in seconds}
-    is_signed = any(map(model.is_signed, theory.sectors))
-    fields = [x for x in map(theory.fields.__getitem__, model.free) if is_signed or x in risky]
+    is_irregular = any(map(model.is_irregular, theory.sectors))
+    fields = [x for x in map(theory.fields.__getitem__, model.free) if is_irregular or x in risky]
     draws = {field.name: way.read(particles, f"{field.charges}.pair")[0] for field in fields}
     common, *rests = (
         _part(spec, ordering, x, suspect)
-        for x in by_charges(region, model.free, draws, 1 if is_signed else COMMON)
+        for x in by_charges(region, model.free, draws, 1 if is_irregular else COMMON)
     )
     return [replace(common, divide=None), *rests] if rests else []

@@ -80,15 +80,22 @@ class Reading:
         if (value := constant(self.model, self.found[name])) is None:
             return False
         if isinstance(parameter, Ratio):
-            self.edits[name] = ("prior", "epsilon"), float(value)
-            self.spec = replace(self.spec, prior=replace(self.spec.prior, epsilon=float(value)))
+            prior = replace(self.spec.prior, epsilon=float(value))
+            path: tuple[str, ...] = "prior", "epsilon"
+            if model.theory.flavons[1:] or prior.flavons:
+                own = (*prior.flavons, (name, "epsilon", float(value)))
+                prior, path = (
+                    replace(self.spec.prior, flavons=own),
+                    ("prior", "flavons", name, "epsilon"),
+                )
+            self.edits[name], self.spec = (path, float(value)), replace(self.spec, prior=prior)
             return 0 < float(value) < 1
         if isinstance(parameter, Charges):
             field = name.removesuffix("_charges")
             self.edits[name] = ("model", "charges", field), value.tolist()
             triple = tuple(np.broadcast_to(value, 3).tolist())
             model = replace(model, charges={**model.charges, field: triple})
-            if model.negative_powers is None and any(map(model.is_signed, model.theory.sectors)):
+            if model.negative_powers is None and model.needs_rule:
                 raise InputError(
                     f"{name}={value.tolist()} gives a negative power, for which this model has no "
                     "rule. Build it with those charges and model.negative_powers."

@@ -38,3 +38,9 @@ def wall(bounded: bool, x: Real, edges: Array) -> Real:
     x = x * edges[2]
     place = log(maximum(x / maximum(1 - x, 1e-17) if bounded else x, 0))
     return -0.5 * WALL * square(maximum(edges[0] - place, place - edges[1], 0))
+
+
+def placed(row: int, state: int, matrix: Array, masses: Array) -> Real:
+    """Give zero if a row that does not mix is this state, and else a wall that slopes that way."""
+    distance = abs(0.5 * log(total(square(matrix[row]))) - log(masses[state]))
+    return -0.5 * WALL * square(maximum(distance - 1e-6, 0))

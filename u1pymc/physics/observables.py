@@ -6,7 +6,7 @@ U = R23 U13(δ) R12 diag(1, e^(iα21/2), e^(iα31/2)).
 """
 
 from u1pymc.lanes.maths import TINY, argument, exp, maximum, minimum, phase, sqrt, square, total
-from u1pymc.lanes.numbers import Array, Real, where
+from u1pymc.lanes.numbers import Array, Real, array, where
 
 
 def mass_ratio(top: int, bottom: int, masses: Array) -> Real:
@@ -87,11 +87,11 @@ def jarlskog(mixing: Array) -> Real:
     return (mixing[0, 2] * mixing[1, 1] * (mixing[0, 1] * mixing[1, 2]).conjugate()).imag
 
 
-def majorana_phase(state: int, mixing: Array, inverted: Real, delta: Real) -> Real:
-    """Give α21 or α31, for the state 2 or 3."""
+def majorana_phase(state: int, mixing: Array, inverted: Real, delta: Real, massless: Real) -> Real:
+    """Give α21 or α31, for the state 2 or 3. A `massless` state's phase makes α31 zero."""
     row = by_label(mixing[0], inverted)
-    turn = row[state - 1] * row[0].conjugate()
-    turn = turn * phase(delta) if state == 3 else turn
+    row = array([row[0], row[1], row[2] * phase(delta)])
+    turn = row[state - 1] * where(massless > inverted, row[2], row[0]).conjugate()
     return argument(turn * turn)
 
 
@@ -112,12 +112,13 @@ def incoherent_sum(masses: Array, u: Array) -> Real:
 
 
 def absolute_masses(
-    masses: Array, inverted: Real, dm2_3l: Array, error: Array, pull: Real
+    masses: Array, massless: Real, inverted: Real, dm2_3l: Array, error: Array, pull: Real
 ) -> tuple[Array, Real]:
     """Give the masses by label in eV, and the factor that took them there.
 
     Each ordering has its |Δm²3l| and the error of its logarithm, from which it lies `pull` errors.
     """
+    masses = array([where(massless > 0, 0, masses[0]), masses[1], masses[2]])
     shrink = 1 / maximum(masses[2], TINY)
     spread = maximum(1 - square(masses[0] * shrink), 1e-16)
     best, width = (where(inverted > 0, x[1], x[0]) for x in (dm2_3l, error))

@@ -35,7 +35,7 @@ def _figures(runs: Sequence[Run], reference: str | None) -> Iterator[tuple[str, 
         yield "bayes_factors", bayes_factors(runs, reference)
         if len(tables) > len({table.data for table in tables}):
             yield "sensitivity", sensitivity(runs, reference)
-    if any(run.draws("epsilon") and not run.has_fixed_epsilon for run in runs):
+    if any(x.min() < x.max() for run in runs for x in run.draws(*run.flavons).values()):
         yield "epsilon", epsilon(runs)
     by_data = defaultdict(list)
     for run in runs:

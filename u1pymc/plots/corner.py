@@ -73,9 +73,10 @@ def _variables(run: Run) -> list[Variable]:
             variables.append(Variable(charge_symbol(name, k + 1), values, edges, True))
     if not variables:
         raise InputError("This result has no posterior of free charges. Give one such as HG's.")
-    if np.ptp(values := run.draws("epsilon")["epsilon"]) > 0:
-        edges = np.linspace(values.min(), values.max(), 31)
-        variables.append(Variable(axis_label("epsilon"), values, edges, False))
+    for name, values in run.draws(*run.flavons).items():
+        if np.ptp(values) > 0:
+            edges = np.linspace(values.min(), values.max(), 31)
+            variables.append(Variable(axis_label(name), values, edges, False))
     return variables
 
 

@@ -24,13 +24,13 @@ NAIVE = (r"Eq. 14, from $m_e/m_\tau$", r"Eq. 14, from $m_\mu/m_\tau$")
 
 @styled
 def epsilon(results: Any) -> Figure:
-    """Plot ε for each model and data set: the posterior mean, with two standard deviations.
+    """Plot each flavon's ε, by model and data set: the mean, with two standard deviations.
 
     Beside it stand the two naive estimates of Eq. 14, with twice their uncertainty, where the
     charges are fixed and both charged-lepton mass ratios are measured.
     """
     runs = collect(results)
-    rows = list(dict.fromkeys(run.title for run in runs))
+    rows = list(dict.fromkeys(_row(run, name) for run in runs for name in run.flavons))
     naive = {run.title: found for run in runs if (found := naive_epsilon(run))}
     sets, names = list(dict.fromkeys(run.data_hash for run in runs)), data_labels(runs)
     series = [*(names[key] for key in sets), *(NAIVE if naive else ())]
@@ -40,7 +40,8 @@ def epsilon(results: Any) -> Figure:
         look["markerfacecolor"] = "white"
     for run in runs:
         k = sets.index(run.data_hash)
-        _draw_posterior(axes, run, rows.index(run.title) + places[k], looks[k])
+        for name in run.flavons:
+            _draw_posterior(axes, run, name, rows.index(_row(run, name)) + places[k], looks[k])
     for label, estimates in naive.items():
         for k, (log, error) in enumerate(estimates, len(sets)):
             ends = np.exp(log + error * np.array([-2, 0, 2]))
@@ -59,7 +60,9 @@ def naive_epsilon(result: Any) -> list[tuple[float, float]]:
     """
     (run,) = collect(result)
     charges = [_charges(run, field) for field in (YUKAWA.rows, YUKAWA.columns)]
-    if not all(charges) or not {"mmu_over_me", "mtau_over_me"} <= {*run.measured}:
+    if not (_is_usual(run) and all(charges)) or not {"mmu_over_me", "mtau_over_me"} <= {
+        *run.measured
+    }:
         return []
     powers = np.sort(charges).sum(axis=0)[::-1]
     if powers[2] < 0 or powers[1] == powers[2] or not (spread := coefficient_spread(run)):
@@ -75,6 +78,15 @@ def coefficient_spread(run: Run) -> float:
     return float(np.log(np.linalg.norm(drawn[YUKAWA.name], axis=-1)).std()) if drawn else 0.0
 
 
+def _row(run: Run, name: str) -> str:
+    return run.title + f": {axis_label(name)}" * (run.flavons != ["epsilon"])
+
+
+def _is_usual(run: Run) -> bool:
+    """Say whether the charges give the powers of one ε."""
+    return not any(run.config["model"].get(key) for key in ("symmetry", "flavons", "powers"))
+
+
 def _charges(run: Run, field: Field) -> list[float]:
     """Give a field's charges, if they are fixed."""
     given = run.config["model"].get("charges", {})
@@ -86,7 +98,7 @@ def _charges(run: Run, field: Field) -> list[float]:
 def _is_unconstrained(run: Run) -> bool:
     """Say whether ε drops out: anarchy, with Gaussian coefficients and no mass ratio measured."""
     model = run.config["model"]
-    if "graph" in model or run.config["prior"]["coefficients"] != "gaussian":
+    if "graph" in model or not _is_usual(run) or run.config["prior"]["coefficients"] != "gaussian":
         return False
     theory = theory_of(
         [name for name, x in model["charges"].items() if x is not None], model["mechanism"]
@@ -97,14 +109,15 @@ def _is_unconstrained(run: Run) -> bool:
     return equal and ratios.isdisjoint(run.measured)
 
 
-def _draw_posterior(axes: Axes, run: Run, place: float, look: dict[str, Any]) -> None:
-    values = run.draws("epsilon").get("epsilon")
+def _draw_posterior(axes: Axes, run: Run, name: str, place: float, look: dict[str, Any]) -> None:
+    values = run.draws(name).get(name)
     if values is None or (_is_unconstrained(run) and np.ptp(values) > 0):
         words = (doubt(run) or "no draws") if values is None else "not constrained"
         across = axes.get_yaxis_transform()
         axes.text(0.015, place, words, color=look["color"], size=8, va="center", transform=across)
         return
     prior = run.config.get("prior", {})
+    prior = prior | {k: x for k, x in (prior.get("flavons", {}).get(name) or {}).items() if x}
     largest = max(values.max(), prior.get("eps_max", 1))
     for part in (parts := modes(values)):
         ends = np.clip(part.mean() + part.std() * np.array([-2, 0, 2]), 0, largest)

@@ -8,7 +8,8 @@ from u1pymc.plots.style import text
 from u1pymc.results.identity import Value
 from u1pymc.results.labels import Setting, data_label, own_settings, shared_settings
 from u1pymc.results.reading import Header
-from u1pymc.theory.catalogue import EPSILON, FIELDS, OBSERVABLES
+from u1pymc.theory.catalogue import FIELDS, OBSERVABLES
+from u1pymc.theory.symmetry import flavon
 
 SHIPPED = {
     ("A", "A"): "$A$",
@@ -111,8 +112,8 @@ def axis_label(name: str) -> str:
 
 def symbol(name: str) -> str:
     """Write a variable's symbol."""
-    declared = EPSILON if name == EPSILON.name else OBSERVABLES.get(name)
-    return f"${declared.latex}$" if declared else text(name)
+    latex = OBSERVABLES.get(name, flavon(name)).latex
+    return f"${latex}$" if name in OBSERVABLES or not latex.startswith(r"\mathrm") else text(name)
 
 
 def plural(field: str) -> str:

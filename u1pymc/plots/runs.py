@@ -25,6 +25,7 @@ from u1pymc.results.reading import (
     read_header,
 )
 from u1pymc.results.scale import widened
+from u1pymc.theory.catalogue import EPSILON
 
 MOST_CURVES = 20
 MOST_RUNS = 200
@@ -47,6 +48,11 @@ class Run(Header):
     def has_fixed_epsilon(self) -> bool:
         """Whether the run sets `prior.epsilon`."""
         return self.settings.get("prior.epsilon", "null") != "null"
+
+    @property
+    def flavons(self) -> list[str]:
+        """The names of the flavons' ratios."""
+        return list(self.config["model"].get("flavons") or [EPSILON.name])
 
     @cached_property
     def has_exact_scale(self) -> bool:

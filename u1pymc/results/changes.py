@@ -34,6 +34,15 @@ def changes(attrs: Tree, originals: Tree | None = None) -> dict[str, Value]:
         for key, value in settings.items()
         if key.startswith(("model.", "prior.", "ordering")) and value != usual.get(key)
     }
+    own = flatten({"model": config["model"]})
+    optional = (
+        key
+        for key in usual
+        if key.startswith(
+            ("model.powers", "model.flavons", "model.symmetry", "model.charges.higgs")
+        )
+    )
+    found |= {key: "null" for key in optional if own.get(key, "null") == "null" != usual[key]}
     if model.get("label", attrs["label"]) != attrs["label"]:
         found["model.label"] = attrs["label"]
     if settings.get("model.mechanism", MECHANISMS[0]) != MECHANISMS[0]:

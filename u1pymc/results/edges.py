@@ -21,12 +21,14 @@ def edge_notes(spec: Spec, posterior: Mapping[str, NDArray]) -> Iterator[str]:
     """Say which edges the draws, of shape (chain, draw, ...), are piled against."""
     if not posterior:
         return
-    prior = spec.prior
-    for name, symbol, _ in spec.model.theory.flavons if prior.epsilon is None else ():
-        if name in posterior and is_piled(posterior[name].ravel(), prior.eps0, prior.eps_max):
+    for name, symbol, _ in spec.model.theory.flavons:
+        prior = spec.prior.of(name)
+        is_free = prior.epsilon is None and name in posterior
+        if is_free and is_piled(posterior[name].ravel(), prior.eps0, prior.eps_max):
             yield (
-                f"{symbol} is {PILED} prior.eps_max={prior.eps_max:g}, so {symbol} and log Z "
-                "depend on that edge. Raise it (below 1), or choose smaller charges."
+                f"{symbol} is {PILED} {spec.prior.key(name, 'eps_max')}={prior.eps_max:g}, "
+                f"so {symbol} and log Z depend on that edge. Raise it (below 1), or choose "
+                "smaller charges."
             )
     for field, free in spec.model.free.items():
         for edge, remedy in _charge_edges(posterior, field, free):

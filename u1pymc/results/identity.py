@@ -26,14 +26,24 @@ def run_key(spec: Spec) -> str:
     prior = {key: value for key, value in asdict(spec.prior).items() if _acts(f"prior.{key}", spec)}
     data = spec.data.digest, spec.data.name, spec.data.references, dict(spec.data.description)
     sampler = asdict(replace(spec.sampler, cores=None))
-    model = repr(spec.model), spec.model.mechanism, spec.config["model"].get("graph")
+    model = (
+        repr(spec.model),
+        spec.model.mechanism,
+        spec.config["model"].get("graph"),
+        spec.model.theory.flavons,
+    )
     content = model, prior, data, spec.ordering, sampler, spec.seed, code_digest()
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def settings(spec: Spec) -> dict[str, Value]:
     """Give the config keys that act on this run, apart from names and measurements."""
-    return {key: value for key, value in flatten(spec.config).items() if _acts(key, spec)}
+    acting = ((key, x) for key, x in flatten(spec.config).items() if _acts(key, spec))
+    return {
+        key: x
+        for key, x in acting
+        if x != "null" or not key.startswith(("model.", "prior.flavons"))
+    }
 
 
 def flatten(config: Mapping[str, Any], prefix: str = "") -> dict[str, Value]:

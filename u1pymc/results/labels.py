@@ -69,7 +69,8 @@ def own_settings(
     shared = shared_settings(among)
     keys = {key for key in ("model.mechanism", "ordering") if len(_values(key, among)) > 1}
     keys |= {*model_changes(run.changes), *(also or ()), *(_unusual(run) - shared.keys())}
-    return {key: value for key, value in run.settings.items() if key in keys} | dict(also or {})
+    known = {**run.settings, **{k: x for k, x in model_changes(run.changes).items() if x == "null"}}
+    return {key: value for key, value in known.items() if key in keys} | dict(also or {})
 
 
 def shared_settings(runs: Sequence[Header]) -> dict[str, Value]:

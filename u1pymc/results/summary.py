@@ -75,12 +75,16 @@ def _verdict(spec: Spec, header: Header) -> str:
 
 def _declaration(model: Model) -> str:
     """Say what was run, since overrides can make a model differ from its name."""
-    charges = (
-        f"{field} {'free' if field in model.free else triple(about.shown(model.fixed[field]))}"
-        for field, about in model.theory.fields.items()
-    )
-    opening = f"Mechanism {model.mechanism}; charges" if model.mechanism else "Charges"
-    return f"{opening}: {', '.join(charges)}"
+    charges = (f"{x} {'free' if x in model.free else model.written(x)}" for x in model.charges)
+    given = [y.symbol for y in model.theory.couplings if y.is_given]
+    parts = [
+        f"mechanism {model.mechanism}" * bool(model.mechanism),
+        f"symmetry {model.symmetry.words}" * (model.symmetry.orders != (0,)),
+        f"charges: {', '.join(charges)}" * bool(model.charges),
+        f"powers given for {', '.join(given)}" * bool(given),
+    ]
+    text = "; ".join(filter(None, parts))
+    return text[:1].upper() + text[1:]
 
 
 def _orderings(header: Header) -> str:
@@ -100,8 +104,8 @@ def _orderings(header: Header) -> str:
 
 
 def _flavon(spec: Spec, flavon: Flavon, draws: Draws) -> str:
-    if spec.prior.epsilon is not None:
-        return f"{flavon.symbol} = {spec.prior.epsilon:g} (fixed)"
+    if (fixed := spec.prior.of(flavon.name).epsilon) is not None:
+        return f"{flavon.symbol} = {fixed:g} (fixed)"
     texts = mode_texts(modes(draws[flavon.name])).values()
     each = " of each mode, and its share" * (len(texts) > 1)
     return f"{flavon.symbol} = {' or '.join(texts)} (median and central 68%{each}, as below)"

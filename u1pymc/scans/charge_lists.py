@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.schema import MAX_CHARGE
+from u1pymc.config.symmetries import MAX_CHARGE
 from u1pymc.errors import InputError
 from u1pymc.inputs.fields import number
 from u1pymc.inputs.files import MB, read_text

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from u1pymc.config import schema
 from u1pymc.config.models import charge_prior
 from u1pymc.config.overrides import setting
+from u1pymc.config.symmetries import FREE
 from u1pymc.errors import InputError
 from u1pymc.inputs.fields import explain
 from u1pymc.scans.reading import space_of
@@ -28,12 +29,12 @@ def choose(scan: xr.Dataset, overrides: Sequence[str]) -> dict[str, ChargePrior]
     free = [
         f
         for f in space.theory.fields
-        if f in space.fields or (f in space.theory.cancelling and given[f] in schema.FREE)
+        if f in space.fields or (f in space.theory.cancelling and given[f] in FREE)
     ]
     for line in overrides:
         item = setting(line)
         *parents, last = item.key.split(".")
-        if parents == ["model", "charges"] and last in free and item.value in schema.FREE:
+        if parents == ["model", "charges"] and last in free and item.value in FREE:
             given[last] = item.value
         elif last in CHARGE_KEYS and parents in (["prior"], *(["prior", f] for f in free)):
             (config["prior"][parents[1]] if parents[1:] else config["prior"])[last] = item.value

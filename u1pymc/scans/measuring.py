@@ -17,12 +17,11 @@ from u1pymc.model.parts import branches
 from u1pymc.scans.passes import COARSE, FINE, Finding, mixture
 from u1pymc.scans.plan import Plan
 from u1pymc.scans.space import fixed_model
-from u1pymc.scans.textures import STEPS
 from u1pymc.smc.estimates import Estimate
 from u1pymc.smc.evidence import Report
 from u1pymc.smc.settings import Sampler
 from u1pymc.smc.solving import solve
-from u1pymc.theory.catalogue import EPSILON
+from u1pymc.theory.symmetry import STEPS
 
 FEWEST_RUNS, FEWEST_PARTICLES = 8, 64
 MOST_SHORTFALL = 1.5
@@ -51,7 +50,7 @@ def measure(
     charges = plan.charges[row]
     model = fixed_model(plan.spec.model, charges, plan.space.rule)
     spec = replace(plan.spec, model=model, sampler=_sampler(plan.spec.sampler, level, cores))
-    key = (level, *(round(charge * STEPS) % 2**32 for charge in charges.flat))
+    key = (level, *(round(charge * STEPS) % 2**32 for charge in np.nan_to_num(charges).flat))
     try:
         check_heavy(model)
     except InputError as refusal:
@@ -63,7 +62,12 @@ def measure(
         return Finding(-math.inf, 0.0, excluded=next(iter(solution.exclusions.values())))
     total = solution.total
     error = _widened(total.error, EFFORT[level]) if level in EFFORT else total.error
-    return Finding(total.log_z, error, *_epsilon(solution.pieces), unconverged=solution.unconverged)
+    return Finding(
+        total.log_z,
+        error,
+        *_epsilon(solution.pieces, model.theory.flavons[0].name),
+        unconverged=solution.unconverged,
+    )
 
 
 def measure_all(
@@ -112,9 +116,9 @@ def _widened(error: float, effort: Effort) -> float:
     return math.hypot(error, min(4 * error**2, MOST_SHORTFALL), effort.floor)
 
 
-def _epsilon(parts: Sequence[tuple[Integrand, Estimate]]) -> tuple[float, float]:
-    """Give ε's posterior mean and standard deviation, with each run weighted by its Z."""
-    draws = [way.read(x.particles, EPSILON.name)[0] for way, x in parts]
+def _epsilon(parts: Sequence[tuple[Integrand, Estimate]], name: str) -> tuple[float, float]:
+    """Give a ratio's posterior mean and standard deviation, with each run weighted by its Z."""
+    draws = [way.read(x.particles, name)[0] for way, x in parts]
     means = np.concatenate([x.mean(axis=1) for x in draws])
     variances = np.concatenate([x.var(axis=1) for x in draws])
     log_z = np.concatenate([x.run_log_z for _, x in parts])

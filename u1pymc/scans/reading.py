@@ -21,7 +21,11 @@ def read_scan(source: Source) -> xr.Dataset:
         raise InputError(f"{name} holds a single run, not a scan. Give a file that scan wrote.")
     scan = load(source) if is_path(source) else source
     needed = ["space", "config", "pass", *Finding._fields]
-    needed += [x.charges for x in space_of(scan).theory.fields.values()] if "space" in attrs else []
+    needed += (
+        [x.charges for x in space_of(scan).theory.fields.values()]
+        if {"space", "config"} <= attrs.keys()
+        else []
+    )
     if missing := [key for key in needed if key not in scan and key not in attrs]:
         raise InputError(f"{name} is a damaged scan, with no {missing[0]}. Run it again.")
     return scan
@@ -31,7 +35,9 @@ def space_of(scan: xr.Dataset) -> Space:
     """Give what a scan covers."""
     stored = json.loads(scan.attrs["space"])
     fields = [name for name, field in FIELDS.items() if field.charges in scan]
-    return Space(theory_of(fields, stored.pop("mechanism")), **stored)
+    model = json.loads(scan.attrs["config"])["model"]
+    given = (model.get(key) or () for key in ("powers", "flavons"))
+    return Space(theory_of(fields, stored.pop("mechanism"), *given), **stored)
 
 
 def ordering_of(scan: xr.Dataset) -> dict[str, str]:

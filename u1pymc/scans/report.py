@@ -48,7 +48,12 @@ def report(
     priors = prior_changes(changes)
     setting = assignments({"data": about["data_label"], **ordering_of(scan), **priors})
     title = f"{about['label']}, {setting}: {len(rows):,} of {len(frame):,} assignments"
-    readable = [(_posterior_row if posterior else _ranked_row)(row) for row in rows]
+    readable = [
+        _posterior_row(row)
+        if posterior
+        else _ranked_row(row, space_of(scan).theory.flavons[0].symbol)
+        for row in rows
+    ]
     table = [render(readable, format, f"{title}, by {order}")] if rows else []
     lines = [remark(line, format) for line in (*_faults(scan), *_sum(summed, scan))]
     return "\n\n".join([*table, ("\n" if format == "table" else "\n\n").join(lines)])
@@ -63,7 +68,7 @@ def _charges(row: Row) -> dict[str, Any]:
     return {key.removesuffix("_charges"): Figure(spelt(row[key])) for key in fields}
 
 
-def _ranked_row(row: Row) -> dict[str, Any]:
+def _ranked_row(row: Row, flavon: str) -> dict[str, Any]:
     finite = math.isfinite(row["log_evidence"])
     log_b = with_error(row["log_bayes_factor"], row["log_bayes_factor_error"])
     verdict = row["jeffreys"] + " against" * (finite and row["jeffreys"] != "inconclusive")
@@ -73,7 +78,7 @@ def _ranked_row(row: Row) -> dict[str, Any]:
         **_charges(row),
         "log Z": with_error(row["log_evidence"], row["log_evidence_error"]),
         "log B": "" if not finite else Figure(0) if row["rank"] == 1 else log_b,
-        "ε": with_error(row["epsilon_mean"], row["epsilon_sd"]) if finite else "",
+        flavon: with_error(row["epsilon_mean"], row["epsilon_sd"]) if finite else "",
         "evidence": verdict + ("" if row["converged"] else ", NOT CONVERGED"),
     }
 

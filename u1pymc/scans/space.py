@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from u1pymc.config.models import check_size
 from u1pymc.errors import InputError
 from u1pymc.scans.charge_lists import read_list
-from u1pymc.scans.textures import Charges, all_powers, fingerprints, has_negative
+from u1pymc.scans.textures import Charges, all_powers, charge_hashes, fingerprints, has_negative
 from u1pymc.spec import Spec
 from u1pymc.theory.model import Model, effective
 from u1pymc.theory.types import Theory
@@ -32,6 +32,8 @@ class Space:
     """The smallest and largest charge, or None for a user's list."""
     sized: Sequence[str] = ()
     """The couplings whose overall size is measured."""
+    is_usual: bool = True
+    """Whether every power is a sum of charges. If not, only equal charges count as the same."""
 
     def as_stored(self) -> dict[str, Any]:
         """Give plain values for the file, whose variables say which fields there are."""
@@ -70,7 +72,7 @@ class Space:
     def members(self, kept: Charges) -> tuple[Charges, NDArray[np.int64]]:
         """List the assignments (n1, n2, 0) that the kept ones stand for, and the row of each."""
         charges = self.grid(kept[0]) if self.span else self._respelt(kept)
-        if self.rule is None:
+        if self.rule is None and self.is_usual:
             charges = charges[~has_negative(charges, self.theory)]
         known, wanted = self._prints(kept), self._prints(charges)
         order = known.argsort()
@@ -79,6 +81,8 @@ class Space:
         return charges[found], rows[found]
 
     def _prints(self, charges: Charges) -> NDArray[np.int64]:
+        if not self.is_usual:
+            return charge_hashes(charges)
         return fingerprints(charges, self.theory, self.rule, self.sized)
 
     def _respelt(self, kept: Charges) -> Charges:
@@ -98,9 +102,18 @@ class Space:
 def survey(spec: Spec) -> tuple[Space, Mapping[str, NDArray[np.float64]], int]:
     """Give a scan's space, the user's list if any, and the number of assignments at most."""
     model, scan = spec.model, spec.scan
+    if model.symmetry.orders[1:]:
+        raise InputError(
+            f"A scan is not supported under model.symmetry={model.symmetry.words}: it needs a "
+            "single U1 or ZN. Sweep over the charges with -m."
+        )
     listed = read_list(scan.file, model) if scan.file else {}
-    rule = spec.config["model"]["negative_powers"] if listed else model.negative_powers
-    cancelled = model.theory.cancelling if rule is None else set()
+    rule = (
+        spec.config["model"]["negative_powers"]
+        if listed or not model.is_usual
+        else model.negative_powers
+    )
+    cancelled = model.theory.cancelling if rule is None and model.is_usual else set()
     fields = [f for f in model.charges if f in (listed or model.free.keys() - cancelled)]
     for field in model.free:
         if field not in (*fields, *cancelled):
@@ -112,14 +125,14 @@ def survey(spec: Spec) -> tuple[Space, Mapping[str, NDArray[np.float64]], int]:
         cancel = " that do not cancel" if model.free else ""
         raise InputError(
             f"model={model.name} has no free charges{cancel}, so there is nothing to scan. Choose "
-            f"model=HG, set model.charges.{next(iter(model.charges))}=free, or give a list with "
-            "scan.file=PATH."
+            f"model=HG, set model.charges.{next(iter(model.charges), 'FIELD')}=free, or give a "
+            "list with scan.file=PATH."
         )
     nonzero = [field for field, prior in model.free.items() if prior.nonzero]
     span = None if listed else (scan.n_min, scan.n_max)
     measured = [model.theory.observables[name] for name in spec.sides[0].curves]
     sized = [s.couplings[0].name for s in model.theory.sectors for x in measured if x.is_size_of(s)]
-    space = Space(model.theory, rule, fields, nonzero, span, sized)
+    space = Space(model.theory, rule, fields, nonzero, span, sized, model.is_usual)
     size = len(listed[fields[0]]) if listed else math.prod(len(space.pairs(f)) for f in fields)
     if not size:
         raise InputError(f"scan.n_max={scan.n_max} leaves no {nonzero[0]} charges. Raise it.")
@@ -133,6 +146,8 @@ def enumerate_charges(spec: Spec, space: Space, listed: Mapping[str, NDArray]) -
         charges = np.stack(columns, axis=1, dtype=float)
     else:
         charges = space.grid(np.array(list(spec.model.fixed.values()), dtype=float))
+    if not space.is_usual:
+        return _checked_in_turn(spec, space, space.distinct(charges))
     negative = np.flatnonzero(has_negative(charges, space.theory))
     if space.rule is None and len(negative):
         raise InputError(
@@ -147,8 +162,22 @@ def enumerate_charges(spec: Spec, space: Space, listed: Mapping[str, NDArray]) -
     return charges
 
 
+def _checked_in_turn(spec: Spec, space: Space, charges: Charges) -> Charges:
+    for assignment in charges:
+        model = fixed_model(spec.model, assignment, space.rule or "zero")
+        if model.negative_powers and space.rule is None:
+            shown = ", ".join(f"{name} {model.written(name)}" for name in space.fields)
+            raise InputError(
+                f"model.negative_powers is needed, since a conjugate flavon would change {shown}. "
+                "Set it to conjugate (ε^|n|) or zero (a holomorphic zero)."
+            )
+        check_size(model, spec.prior)
+    return charges
+
+
 def fixed_model(model: Model, assignment: NDArray[np.float64], rule: str | None) -> Model:
     """Give the model with one assignment's charges, as a single run would have it."""
     charges = dict(zip(model.charges, map(tuple, assignment.tolist()), strict=True))
-    needed: Any = rule if has_negative(assignment[None], model.theory)[0] else None
-    return replace(model, charges=charges, negative_powers=needed)
+    model = replace(model, charges=charges)
+    needed: Any = rule if rule and model.needs_rule else None
+    return replace(model, negative_powers=needed)

@@ -98,7 +98,7 @@ def total(source: Source, prior: Choice = ()) -> Total:
 def triples(charges: NDArray) -> list[Any]:
     """Give rows of charges as tuples, or a scalar's as numbers, with whole numbers as integers."""
     rows = charges.reshape(-1, math.prod(charges.shape[1:])).tolist()
-    found = [tuple(int(q) if q % 1 == 0 else q for q in row) for row in rows]
+    found = [tuple(int(q) if q % 1 == 0 else q for q in row if not math.isnan(q)) for row in rows]
     return found if charges.ndim > 1 else [q for (q,) in found]
 
 

@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from u1pymc.theory.model import effective, signed_powers
+from u1pymc.theory.symmetry import STEPS
 from u1pymc.theory.types import Theory
 
 Charges = NDArray[np.float64]
-STEPS = 720_720
-"""Powers that differ by less than one part in this many are equal."""
 _ZERO = 10_007.0
 _BATCH = 2**20
 """How many hashes to hold at once. An assignment has one for each order of the generations."""
@@ -43,6 +42,12 @@ def fingerprints(
     weights = _weights(theory)
     batches = np.array_split(charges, 1 + len(charges) * weights.shape[1] // _BATCH)
     return np.concatenate([(_sizes(b, theory, rule, sized) @ weights).min(axis=1) for b in batches])
+
+
+def charge_hashes(charges: Charges) -> NDArray[np.int64]:
+    """Give a number that two assignments share if they have the same charges."""
+    steps = np.rint(STEPS * np.nan_to_num(charges)).astype(np.int64)
+    return (steps * np.random.default_rng(0).integers(2**63, size=steps.shape[1:])).sum(axis=(1, 2))
 
 
 def _sizes(

@@ -10,7 +10,7 @@ from u1pymc.physics import charts, seesaw
 from u1pymc.physics import observables as f
 from u1pymc.physics.diagonalise import takagi
 from u1pymc.physics.ranks import seesaw_rank
-from u1pymc.physics.textures import seesaw_powers
+from u1pymc.physics.textures import decoupled
 from u1pymc.theory.higgs import HIGGS_DOWN, HIGGS_UP
 from u1pymc.theory.types import Chart, Coupling, Field, Limit, Mixing, Observable, Sector
 
@@ -65,18 +65,14 @@ MECHANISMS = (
         majorana=True,
         rules=(
             rule("light.matrix", seesaw.light_matrix, "y_dirac.matrix y_majorana.matrix"),
-            rule(
-                "y_dirac.powers y_majorana.powers",
-                seesaw_powers,
-                "y_dirac.charges neutrino_charges holomorphic",
-            ),
+            rule("y_majorana.powers", decoupled, "y_dirac.given y_majorana.given"),
         ),
         inverse=Chart((), _CASAS_IBARRA, (("orthogonal.latent", (7,)),)),
         rank=seesaw_rank,
         cancelling=NEUTRINO,
     ),
     neutrinos(
-        (Coupling("y_nu", "Y_D", DOUBLET, NEUTRINO, (HIGGS_UP,)),),
+        (Coupling("y_nu", "Y_D", DOUBLET, NEUTRINO, (HIGGS_UP,), alias="y_dirac"),),
         mechanism="dirac",
         words="Dirac neutrinos",
     ),
@@ -86,7 +82,7 @@ angle = partial(Observable, high=1, resolution=0.005)
 phase = partial(Observable, high=math.tau, unit="rad")
 ratio = partial(Observable, formula=f.mass_ratio, inputs="charged.masses", low=1, resolution=0.01)
 mass = partial(Observable, unit="eV")
-_PHASED = "pmns.phased inverted delta_cp"
+_PHASED = "pmns.phased inverted delta_cp light.massless"
 OBSERVABLES = (
     angle("r", "r", f.splitting, "light.masses inverted", high=0.5, walled=True),
     angle("sin2_theta12", r"\sin^2\theta_{12}", f.sin2_12, "pmns.squares"),
@@ -102,7 +98,15 @@ OBSERVABLES = (
     mass("m_beta", r"m_\beta", f.incoherent_sum, "light.ev pmns.squares"),
     mass("sum_m", r"\Sigma", total, "light.ev"),
     phase("alpha21", r"\alpha_{21}", f.majorana_phase, _PHASED, (2,), majorana=True),
-    phase("alpha31", r"\alpha_{31}", f.majorana_phase, _PHASED, (3,), majorana=True),
+    phase(
+        "alpha31",
+        r"\alpha_{31}",
+        f.majorana_phase,
+        _PHASED,
+        (3,),
+        majorana=True,
+        needs_lightest=True,
+    ),
 )
 
 _RULES = (
@@ -114,7 +118,7 @@ _RULES = (
     rule(
         "light.ev light.unit",
         f.absolute_masses,
-        "light.masses inverted dm2_3l dm2_3l.spread mass_scale_pull",
+        "light.masses light.massless inverted dm2_3l dm2_3l.spread mass_scale_pull",
     ),
 )
 _ANGLES = ("sin2_theta12", "sin2_theta23", "sin2_theta13", "delta_cp", "alpha21", "alpha31")

@@ -1,8 +1,8 @@
 """The priors of a model's parameters."""
 
 import math
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +18,19 @@ class Prior:
     coefficients: Literal["gaussian", "uniform", "lognormal"] = "gaussian"
     modulus_range: tuple[float, float] = (1 / 3, 3.0)
     log_sigma: float = 0.5
+    flavons: tuple[tuple[str, str, float], ...] = ()
+    """A flavon's name, one of the first three keys, and its own value of that."""
+
+    def of(self, flavon: str) -> "Prior":
+        """Give the prior of one flavon's ratio. Its own `eps0` or `eps_max` sets it free."""
+        own: Any = {key: value for name, key, value in self.flavons if name == flavon}
+        changes: Any = {"epsilon": None} | own if own else {}
+        return replace(self, flavons=(), **changes)
+
+    def key(self, flavon: str, key: str) -> str:
+        """Give the config key that sets one of those for a flavon."""
+        is_own = any(x[:2] == (flavon, key) for x in self.flavons)
+        return f"prior.flavons.{flavon}.{key}" if is_own else f"prior.{key}"
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ Rules may read any quantity by its name. Besides the observables, there are:
 
     FIELD_charges, FLAVON, COUPLING       the parameters, as a result names them
     COUPLING.charges                      those of its rows, with the Higgs's added
+    COUPLING.given                        its powers, before a sector's rules have changed any
     COUPLING.powers, .scales, .matrix     the powers of ε, ε to them, and those times COUPLING
     COUPLING.least, .unit                 the least power, which those leave out, and ε to it
     SECTOR.matrix, .masses, .left         Y = U D V†, with D rising, and U
@@ -62,6 +63,14 @@ class Coupling(NamedTuple):
     higgs: tuple[Field, ...] = ()
     is_general: bool = False
     """Whether rows and columns are different fermions even if one multiplet holds both."""
+    is_given: bool = False
+    """Whether a model gives its powers, so that no charge acts on it."""
+    alias: str = ""
+
+    @property
+    def key(self) -> str:
+        """Its name under `model.powers`."""
+        return self.alias or self.name
 
     @property
     def symmetric(self) -> bool:
@@ -71,7 +80,7 @@ class Coupling(NamedTuple):
     @property
     def fields(self) -> tuple[Field, ...]:
         """All whose charges add up."""
-        return self.rows, self.columns, *self.higgs
+        return () if self.is_given else (self.rows, self.columns, *self.higgs)
 
 
 class Observable(NamedTuple):
@@ -91,6 +100,8 @@ class Observable(NamedTuple):
     """Whether the formula can leave the range, and points where it does are ruled out."""
     majorana: bool = False
     """Whether it exists only where the second sector's mass matrix is symmetric."""
+    needs_lightest: bool = False
+    """Whether it exists only where that sector's lightest state has a mass."""
 
     @property
     def span(self) -> tuple[float, float]:
@@ -156,6 +167,8 @@ class Sector(NamedTuple):
     """A field whose charges cancel unless a power is negative."""
     has_ordering: bool = False
     """Whether either pair of its masses may be the close one. Such a spectrum has funnels."""
+    is_massless: bool = False
+    """Whether zeros leave its lightest state with no mass."""
 
     def size(self, name: str, latex: str) -> Observable:
         """Declare the largest singular value of its one coupling."""
@@ -238,13 +251,11 @@ class Theory(NamedTuple):
     def observables(self) -> dict[str, Observable]:
         """All that it predicts."""
         found = ((x, mixing.second) for mixing in self.mixings for x in mixing.observables)
-        return {x.name: x for x, sector in found if sector.majorana or not x.majorana}
-
-    @property
-    def parameters(self) -> list[str]:
-        """The names of its flavons, charges and couplings."""
-        charges = (field.charges for field in self.fields.values())
-        return [*(x.name for x in self.flavons), *charges, *(x.name for x in self.couplings)]
+        return {
+            x.name: x
+            for x, sector in found
+            if (sector.majorana or not x.majorana) and not (sector.is_massless and x.needs_lightest)
+        }
 
     @property
     def mechanism(self) -> str:
