@@ -16,7 +16,7 @@ COMMAND_MB = 100
 """The memory that NumPy needs. With less, its import ends the process."""
 
 HELP = """\
-Bayesian evidences for U(1) Froggatt-Nielsen models of lepton and quark flavour.
+Bayesian evidences for Abelian Froggatt-Nielsen models of lepton and quark flavour.
 
 usage: u1pymc [KEY=VALUE ...]          one run: a summary, and a NetCDF file in outputs/
        u1pymc -m KEY=A,B [KEY=...]     a run for each combination, then a comparison
@@ -32,6 +32,7 @@ common keys:
   model.charges.singlet=   three numbers such as [8,3,0], free or free_nonzero; also .doublet,
                            .quark, .up, .down, .ten and .fivebar; one number for .higgs_down
   model.mechanism=         weinberg, seesaw or dirac
+  model.symmetry=[U1]      such as [Z8]; also model.flavons and model.powers.y_nu
   data=paper               paper_neutrino, nufit60, nufit61, quarks, or ./conf/data/NAME.yaml
   data=[nufit61,quarks]    several data sets together
   data.sizes=true          measure y_t, y_b and y_τ too

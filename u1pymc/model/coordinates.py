@@ -12,7 +12,7 @@ from u1pymc.data.likelihood import Likelihood
 from u1pymc.model.references import histogram
 from u1pymc.model.regions import BARRIER, Region
 from u1pymc.theory.model import Model
-from u1pymc.theory.types import Mixing, Observable, Sector, Theory
+from u1pymc.theory.types import Chart, Mixing, Observable, Sector, Theory
 
 Coordinates = frozenset[str]
 """The names of the aligned sectors."""
@@ -24,25 +24,38 @@ def describe(theory: Theory, aligned: Coordinates) -> str:
     return "aligned" if len(aligned) == len(theory.sectors) else "mixed" if aligned else "direct"
 
 
-def _charted(mixing: Mixing) -> dict[str, tuple[str, ...]]:
+def charts(model: Model, mixing: Mixing, sector: Sector) -> list[Chart]:
+    """Give those of a sector's aligned coordinates, or none if it has no density to weight by."""
+    y, *others = sector.couplings
+    texture, is_second = model.textures[y.name], sector is mixing.second
+    found = [sector.chart, mixing.chart][: 1 + is_second]
+    if any(x.name in model.held for x in sector.couplings) or (others and not sector.inverse):
+        return []
+    if model.has_zeros(sector) and (is_second or not texture.is_diagonal):
+        is_solvable = y.symmetric and not others and texture.is_fixed and len(texture.zeros) < 3
+        found = [mixing.chart_with_zeros if is_solvable and not texture.lone_rows else None]
+    return list(filter(None, found)) if all(found) else []
+
+
+def _charted(model: Model, mixing: Mixing) -> dict[str, tuple[str, ...]]:
     """Give the sectors that have aligned coordinates, with the observables that those draw."""
-    charts = {
-        mixing.first: [mixing.first.chart],
-        mixing.second: [mixing.second.chart, mixing.chart],
-    }
     return {
         sector.name: (
-            *(name for chart in own if chart for name in chart.drawn),
-            *(x.name for x in mixing.observables if x.is_size_of(sector)),
+            *(name for chart in own for name in chart.drawn),
+            *(
+                x.name
+                for x in mixing.observables
+                if x.is_size_of(sector) and not model.has_zeros(sector)
+            ),
         )
-        for sector, own in charts.items()
-        if all(own) and (sector.inverse or len(sector.couplings) == 1)
+        for sector in (mixing.first, mixing.second)
+        if (own := charts(model, mixing, sector))
     }
 
 
-def drawn(theory: Theory, aligned: Coordinates) -> set[str]:
+def drawn(model: Model, aligned: Coordinates) -> set[str]:
     """Name the observables that are drawn near their measurements."""
-    charted = (item for mixing in theory.mixings for item in _charted(mixing).items())
+    charted = (item for x in model.theory.mixings for item in _charted(model, x).items())
     return {name for sector, names in charted if sector in aligned for name in names}
 
 
@@ -51,46 +64,47 @@ def measured(theory: Theory, likelihood: Likelihood) -> list[Mixing]:
     return [m for m in theory.mixings if any(x.name in likelihood.curves for x in m.observables)]
 
 
-def every_system(theory: Theory) -> Iterator[Coordinates]:
+def every_system(model: Model) -> Iterator[Coordinates]:
     """Give all the ways to align one mixing."""
-    for names in map(_charted, theory.mixings):
+    for names in (_charted(model, mixing) for mixing in model.theory.mixings):
         yield from (frozenset(names), *(frozenset([name]) for name in names))
     yield DIRECT
-
-
-def _is_alignable(model: Model, mixing: Mixing, sector: Sector) -> bool:
-    """A matrix with a zero, or with its coefficients held, has no density to weight by."""
-    is_held = any(coupling.name in model.held for coupling in sector.couplings)
-    return sector.name in _charted(mixing) and not (model.has_zeros(sector) or is_held)
 
 
 def alignable(model: Model, likelihood: Likelihood) -> Coordinates:
     """Say which sectors can be aligned. With no mass measured, a first sector gains nothing."""
     return frozenset(
-        sector.name
+        sector
         for mixing in model.theory.mixings
-        for sector in (mixing.first, mixing.second)
-        if _is_alignable(model, mixing, sector)
-        and (sector is mixing.second or likelihood.curves.keys() & _charted(mixing)[sector.name])
+        for sector, names in _charted(model, mixing).items()
+        if sector == mixing.second.name or likelihood.curves.keys() & names
     )
 
 
+def _is_diagonal(model: Model, mixing: Mixing) -> bool:
+    return model.textures[mixing.first.couplings[0].name].is_diagonal
+
+
 def _is_anarchic(model: Model, mixing: Mixing) -> bool:
-    return all(model.textures[x.name].is_flat for x in mixing.second.couplings)
+    """Beside a diagonal first sector, zeros leave no more modes than the observables show."""
+    is_flat = all(model.textures[x.name].is_flat for x in mixing.second.couplings)
+    return is_flat and (_is_diagonal(model, mixing) or not model.has_zeros(mixing.second))
 
 
-def _off_zero(mixing: Mixing, region: Region) -> list[bool]:
+def _off_zero(model: Model, mixing: Mixing, region: Region) -> list[bool]:
     """Say of each observable that the second sector draws whether the region keeps it from zero."""
-    names = _charted(mixing).get(mixing.second.name, ())
+    names = _charted(model, mixing).get(mixing.second.name, ())
     return [region.span(x)[0] > 0 for x in mixing.observables if x.name in names and not x.periodic]
 
 
 def _plain_options(
-    mixing: Mixing, likelihood: Likelihood, able: Coordinates, wish: str
+    model: Model, mixing: Mixing, likelihood: Likelihood, able: Coordinates, wish: str
 ) -> list[Coordinates]:
     """With no ordering, the references hold every mode, so no rival is needed."""
     first, second = (able & {sector.name} for sector in (mixing.first, mixing.second))
-    own = {x.name for x in mixing.observables} - set(_charted(mixing).get(mixing.first.name, ()))
+    own = {x.name for x in mixing.observables} - set(
+        _charted(model, mixing).get(mixing.first.name, ())
+    )
     usual = first | second if own & likelihood.curves.keys() else first
     return [DIRECT if wish == "direct" else usual]
 
@@ -100,35 +114,26 @@ def _options(
 ) -> list[Coordinates]:
     able, curves = alignable(model, likelihood), likelihood.curves
     if not mixing.second.has_ordering:
-        return _plain_options(mixing, likelihood, able, wish)
+        return _plain_options(model, mixing, likelihood, able, wish)
     first, second = (able & {sector.name} for sector in (mixing.first, mixing.second))
-    is_anarchic, off_zero = _is_anarchic(model, mixing), _off_zero(mixing, region)
+    is_anarchic, off_zero = _is_anarchic(model, mixing), _off_zero(model, mixing, region)
     has_spike = any(x.name in region.spikes for x in mixing.observables)
     # Aligning gains where the likelihood is thin, and loses where the prior has a spike.
     gains = any(off_zero) if is_anarchic else all(off_zero) and not has_spike
     # Where several couplings have charges that do not cancel, aligning hardly finds some modes.
     gains &= not (mixing.second.inverse and model.is_irregular(mixing.second))
     coarse = resolvable(model, likelihood, DIRECT).curves
-    gains |= any(coarse.get(name) is not curves.get(name) for name in drawn(model.theory, second))
+    gains |= any(coarse.get(name) is not curves.get(name) for name in drawn(model, second))
     usual = first | second if gains else first
     wished = {"auto": usual, "aligned": usual if has_spike else first | second, "direct": DIRECT}
     # Aligned, an anarchic matrix has a smooth weight with no mode to lose.
     other = first | second if is_anarchic or not gains else first
     ratios = {x.name for x in mixing.observables if x.is_ratio_in(mixing.first)} & curves.keys()
     is_loose = all(curves[name].chi2(1) <= BARRIER for name in ratios)
-    options = [
-        wished[wish],
-        usual,
-        other,
-        *[DIRECT] * (is_loose or model.is_irregular(mixing.first)),
-    ]
+    is_doubtful = (is_loose or model.is_irregular(mixing.first)) and not _is_diagonal(model, mixing)
+    options = [wished[wish], usual, other, *[DIRECT] * is_doubtful]
     # With the second sector alone aligned, the mode in which the first pays for the mixing is lost.
-    if (
-        second
-        and usual == second
-        and not is_anarchic
-        and _is_alignable(model, mixing, mixing.first)
-    ):
+    if second and usual == second and not is_anarchic and charts(model, mixing, mixing.first):
         options.append(second | {mixing.first.name})
     return options
 
@@ -144,7 +149,9 @@ def is_suspect(model: Model, likelihood: Likelihood, region: Region, wish: str) 
     """Say whether the first of the `choices` may lose a mode though its runs agree well."""
     aligned = choices(model, likelihood, region, wish)[0]
     return any(map(model.is_irregular, model.theory.sectors)) or any(
-        x.second.name in aligned and not all(_off_zero(x, region)) and not _is_anarchic(model, x)
+        x.second.name in aligned
+        and not all(_off_zero(model, x, region))
+        and not _is_anarchic(model, x)
         for x in model.theory.mixings
         if x.second.has_ordering
     )
@@ -157,7 +164,7 @@ def resolvable(model: Model, likelihood: Likelihood, aligned: Coordinates) -> Li
     That fails where coefficients are held.
     """
     curves, constant = dict(likelihood.curves), likelihood.log_constant
-    observables, exact = model.theory.observables, drawn(model.theory, aligned)
+    observables, exact = model.theory.observables, drawn(model, aligned)
     for name in () if model.holds_coefficients else curves:
         if observables[name].resolution and name not in exact:
             curves[name], change = _widened(observables[name], curves[name])

@@ -11,10 +11,10 @@ from u1pymc.lanes.maths import exp, same
 from u1pymc.lanes.rules import Kind, rule
 from u1pymc.lanes.tables import from_normal
 from u1pymc.model import references
-from u1pymc.model.coordinates import Coordinates
+from u1pymc.model.coordinates import Coordinates, charts
 from u1pymc.model.forward import SOFTNESS, fix
 from u1pymc.model.regions import Region
-from u1pymc.physics import frames, priors
+from u1pymc.physics import frames, priors, zeros
 from u1pymc.physics.shared_frame import demands, shared_frame
 from u1pymc.theory.catalogue import OBSERVABLES
 from u1pymc.theory.model import Model
@@ -116,16 +116,17 @@ class Drawing:
 
     def _frames(self, mixing: Mixing) -> None:
         u, first, second = mixing.name, mixing.first.name, mixing.second.name
-        if {first, second} <= self.aligned and not mixing.second.has_ordering:
+        is_framed = first in self.aligned and not self.model.has_zeros(mixing.first)
+        if is_framed and second in self.aligned and not mixing.second.has_ordering:
             self._shared_frame(mixing)
             return
-        if first in self.aligned:
+        if is_framed:
             frame = self._latent(f"{u}.frame", u, 2, 3, is_complex=True)
-        if first in self.aligned and second in self.aligned:
+        if is_framed and second in self.aligned:
             self.sides.append(side := self._latent(f"{u}.side", f"{u}.side"))
             outputs = f"{first}.left {second}.left {u}.frame.weight"
             self._add(outputs, frames.two_frames, f"{frame} {side} {u} {first}.rows {second}.rows")
-        elif first in self.aligned:
+        elif is_framed:
             self._add(f"{first}.left {u}.frame.weight", frames.one_frame, f"{frame} {first}.rows")
         elif second in self.aligned:
             phases = self._latent(f"{u}.phases", u, 3, is_complex=True)
@@ -144,8 +145,7 @@ class Drawing:
 
     def _sector(self, mixing: Mixing, sector: Sector) -> None:
         is_aligned = sector.name in self.aligned
-        charts = sector.chart, mixing.chart if sector is mixing.second else None
-        for chart in filter(None, charts if is_aligned else ()):
+        for chart in charts(self.model, mixing, sector) if is_aligned else ():
             self._chart(mixing, chart, f"{mixing.name}.loose")
         for number, coupling in enumerate(sector.couplings):
             y, kind = coupling.name, self.prior.coefficients
@@ -154,21 +154,24 @@ class Drawing:
             self._add(f"{y}.prior", priors.log_prior, inputs, kind, coupling.symmetric)
             if y in self.model.held:
                 fix(self.made, y, self.model.held[y])
+            elif is_aligned and self.model.has_zeros(sector):
+                self._with_zeros(sector, coupling)
             elif is_aligned and not number:
                 self._aligned(mixing, sector, coupling)
             else:
-                self._direct(coupling)
+                self._direct(coupling, y)
 
     def _chart(self, mixing: Mixing, chart: Chart, block: str) -> None:
         for name, shape in chart.latents:
             self._latent(name, block, *shape)
         for name in chart.drawn:
-            self._draw(mixing, OBSERVABLES[name])
+            # Zeros leave r to be met by the angles and δ together.
+            self._draw(mixing, OBSERVABLES[name], chart is mixing.chart_with_zeros)
         self.made.rules += chart.rules
 
-    def _draw(self, mixing: Mixing, about: Observable) -> str:
+    def _draw(self, mixing: Mixing, about: Observable, is_loose: bool = False) -> str:
         x, curve = about.name, self.likelihood.curves.get(about.name)
-        is_loose = about.periodic and mixing.second.has_ordering
+        is_loose |= about.periodic and mixing.second.has_ordering
         block = f"{mixing.name}.{'loose' if is_loose else 'measured'}"
         table = references.observable_map(about, curve, self.region.span(about))
         inputs = f"{self._latent(f'{x}.latent', block)} {self._table(f'{x}.map', table)}"
@@ -176,14 +179,14 @@ class Drawing:
         self.drawn.add(x)
         return f"{x}.drawn"
 
-    def _direct(self, coupling: Coupling) -> None:
+    def _direct(self, coupling: Coupling, name: str) -> None:
         y, shape = coupling.name, (6,) if coupling.symmetric else (3, 3)
         latent = self._latent(f"{y}.latent", y, *shape, is_complex=True)
         if self.prior.coefficients == "gaussian":
-            self._add(y, priors.gaussian_coefficients, latent)
+            self._add(name, priors.gaussian_coefficients, latent)
         else:
             table = self._table("modulus.map", references.modulus_map(self.prior))
-            self._add(y, priors.modulus_coefficients, f"{latent} {table}")
+            self._add(name, priors.modulus_coefficients, f"{latent} {table}")
 
     def _aligned(self, mixing: Mixing, sector: Sector, coupling: Coupling) -> None:
         s, y = sector.name, coupling.name
@@ -192,7 +195,9 @@ class Drawing:
         known = self._known_size(mixing, sector)
         size = self._draw(mixing, known[0]) if known else self._latent(f"{y}.size", y)
         turn = self._latent(f"{y}.turn", y, is_complex=True)
-        self.made.constants[f"{y}.size_law"] = references.size_law(self.prior, coupling.symmetric)
+        self.made.constants[f"{y}.size_law"] = references.size_law(
+            self.prior, *((3, 3) if coupling.symmetric else (9, 0))
+        )
         self.priors.append(f"{y}.prior")
         norm = f"{size} {turn} {y}.{'unit' if known else 'size_law'}"
         inputs = f"{s}.masses {s}.left {right} {y}.scales {y}.log_volume {norm}"
@@ -204,6 +209,31 @@ class Drawing:
             self._add(f"{y} {s}.weight", frames.symmetric_matrix, inputs)
         for about in known:
             self._add(about.name, same, size)
+
+    def _with_zeros(self, sector: Sector, coupling: Coupling) -> None:
+        s, y, texture = sector.name, coupling.name, self.model.textures[coupling.name]
+        self._direct(coupling, f"{y}.drawn")
+        self.made.constants[f"{y}.kept"] = kept = texture.pattern.astype(float)
+        counts = (kept.trace(), np.triu(kept, 1).sum()) if coupling.symmetric else (3, 0)
+        self.made.constants[f"{y}.size_law"] = references.size_law(self.prior, *map(int, counts))
+        size, turn = self._latent(f"{y}.size", y), self._latent(f"{y}.turn", y, is_complex=True)
+        rest = f"{y}.scales {size} {turn} {y}.size_law"
+        if coupling.symmetric:
+            self.made.constants[spare := f"{y}.unused"] = np.zeros(3, complex)
+            if len(texture.zeros) == 1:
+                spare = self._latent(f"{y}.spare", f"{y}.spare", 3, is_complex=True)
+            inputs = f"{s}.left {spare} {y}.drawn {rest}"
+            self._add(
+                f"{y} {s}.masses {s}.weight", zeros.symmetric_with_zeros, inputs, texture.zeros
+            )
+        else:
+            states = {row: state for name, row, state in self.region.places if name == s}
+            order = [states.get(row, 3 - sum(states.values())) for row in range(3)]
+            fix(self.made, f"{s}.left", np.eye(3, dtype=complex)[order])
+            inputs = f"{s}.masses {s}.left {y}.drawn {y}.kept {rest}"
+            self._add(f"{y} {s}.weight", zeros.diagonal_matrix, inputs)
+        inputs, kind = f"{y} {y}.law {SOFTNESS} {y}.kept", self.prior.coefficients
+        self._add(f"{y}.kept.weight", priors.log_prior_of_kept, inputs, kind, coupling.symmetric)
 
     def _known_size(self, mixing: Mixing, sector: Sector) -> list[Observable]:
         """Give the sector's size, if it is to be drawn from its measurement."""

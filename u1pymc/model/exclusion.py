@@ -21,6 +21,7 @@ def proof(spec: Spec, ordering: Ordering) -> str:
     likelihood = spec.data.likelihoods[ordering]
     limits = [x for sector in spec.model.theory.sectors for x in _ratios(spec, sector, likelihood)]
     limits += _declared(spec.model, ordering, likelihood.unit(-SIGMAS))
+    limits += _unmixed(spec.model, likelihood)
     broken = (x for x in limits if not x.name or _forbids(likelihood.curves.get(x.name), x))
     return next((limit.reason for limit in broken), "")
 
@@ -37,6 +38,22 @@ def _declared(model: Model, ordering: Ordering, unit: float) -> Iterator[Limit]:
             yield from mixing.limits(
                 mixing.second, 3 if rank is None else rank, ordering == "inverted", unit
             )
+
+
+def _unmixed(model: Model, likelihood: Likelihood) -> Iterator[Limit]:
+    for mixing in model.theory.mixings:
+        sectors = mixing.first, mixing.second
+        if mixing.unmixed and not any(x.rules or model.rank(x) != 3 for x in sectors):
+            first, second = (model.textures[x.couplings[0].name].lone_rows for x in sectors)
+            ends = (
+                Limit("", x, *span, chi2=100) for x in mixing.unmixed for span in ((0, 0), (0.7, 1))
+            )
+            if {*first} & {*second} and all(
+                _forbids(likelihood.curves.get(x.name), x) for x in ends
+            ):
+                yield Limit(
+                    f"the textures' zeros keep one generation of the {mixing.words} from mixing"
+                )
 
 
 def _ratios(spec: Spec, sector: Sector, likelihood: Likelihood) -> Iterator[Limit]:

@@ -68,7 +68,7 @@ def integrand(
     weights = [x for each in made.rules for x in each.outputs if x.endswith(".weight")]
     weights += drawing.priors
     terms = [measure(made, name, curve) for name, curve in likelihood.curves.items()]
-    terms += [_place(made, *item) for item in region.places]
+    terms += [_place(made, *item) for item in region.places if item[0] not in aligned]
     terms += [
         _wall(made, about, region)
         for name, about in theory.observables.items()
@@ -79,7 +79,9 @@ def integrand(
     # Latents that the weight ignores must still move, since the parameters are stored.
     program = made.program([WEIGHT, SOFTNESS, *model.parameters, *likelihood.nuisances])
     groups = tuple((tuple(x), k.endswith(CORRELATED)) for k, x in drawing.blocks.items() if x)
-    is_soft = any(x.has_ordering and x.name in aligned for x in theory.sectors)
+    is_soft = any(
+        x.has_ordering and x.name in aligned and not model.has_zeros(x) for x in theory.sectors
+    )
     target = Target(
         program.address,
         made.pack(program),
@@ -130,7 +132,8 @@ def compile_for(theory: Theory, coefficients: Any) -> None:
         {x.name: (max(x.low, 0) + 0.01, x.high) for x in walled},
         Prior(coefficients=coefficients),
     )
-    for number, aligned in enumerate([*every_system(theory), frozenset()]):
+    neutral = Model("", "", theory, dict.fromkeys(theory.fields, (0.0, 0.0, 0.0)))
+    for number, aligned in enumerate([*every_system(neutral), frozenset()]):
         charges = dict.fromkeys(theory.fields, ChargePrior() if number else (0.0, 0.0, 0.0))
         model, data = Model("", "", theory, charges), Likelihood({}, 0, 1, 1)
         way = integrand(model, prior, data, "normal", aligned, replace(WHOLE, spans=spans))

@@ -60,9 +60,12 @@ def modulus_map(prior: Prior) -> NDArray[np.float64]:
 
 
 @lru_cache(maxsize=16)
-def size_law(prior: Prior, symmetric: bool) -> tuple[float, float]:
-    """Give a mean and a generous spread for the log norm of a matrix of coefficients."""
-    copies = np.array([1, 1, 1, 2, 2, 2] if symmetric else [1] * 9)
+def size_law(prior: Prior, single: int, double: int) -> tuple[float, float]:
+    """Give a mean and a generous spread for the log norm of a matrix of coefficients.
+
+    Of its independent entries, so many stand in it once, and so many twice.
+    """
+    copies = np.repeat([1, 2], [single, double])
     radii = np.random.default_rng(0).rayleigh(size=(2000, len(copies)))
     if prior.coefficients == "gaussian":
         logs = 0.5 * np.log((radii**2).sum(axis=1))

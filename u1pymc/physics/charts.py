@@ -37,6 +37,12 @@ def standard_mixing(inverted: Real, *values: Real) -> tuple[Array, Real]:
     return where(inverted > 0, u[:, [2, 0, 1]], u), log_haar - 2 * math.log(math.tau)
 
 
+def unphased_mixing(inverted: Real, *values: Real) -> tuple[Array, Real]:
+    """Do as `standard_mixing`, where the Majorana phases are left to the masses."""
+    u, log_haar = _rotations(values[:3], values[3])
+    return where(inverted > 0, u[:, [2, 0, 1]], u), log_haar
+
+
 def quark_mixing(us: Real, cb: Real, ub: Real, delta: Real) -> tuple[Array, Real]:
     """Build V* from three moduli of V and its phase, for Haar measure."""
     stretch = 1 / (1 - ub * ub)

@@ -1,14 +1,25 @@
 """The priors on charges, ε and coefficients, as functions of latent normal numbers."""
 
 import math
+from itertools import combinations, permutations
 
 import numpy as np
 
-from u1pymc.lanes.maths import ascending, direction, exp, floor, log, maximum, sqrt, square, total
+from u1pymc.lanes.maths import (
+    direction,
+    exp,
+    floor,
+    log,
+    maximum,
+    minimum,
+    sqrt,
+    square,
+    total,
+)
 from u1pymc.lanes.numbers import Array, Real, array
 from u1pymc.lanes.tables import LOG_ROOT_TAU, Table, clamp, from_normal, gather, interpolate
 from u1pymc.physics.likelihood import WALL
-from u1pymc.physics.textures import SYMMETRIC, UPPER, row_powers
+from u1pymc.physics.textures import SYMMETRIC, UPPER
 
 SYMMETRIC_SIGMA = np.where(UPPER[0] == UPPER[1], 1, math.sqrt(0.5))
 """The width of each independent Gaussian entry of a symmetric matrix (Eq. 11)."""
@@ -56,8 +67,15 @@ def guidance(power: Array, least: Real, hints: Array) -> Array:
     `hints` has the logarithms of m3/m1, m3/m2, m2/m1 and 1/m3, each with the weight to give it.
     The result is the fit's precision, and its precision times its value.
     """
-    rows, columns = ascending(row_powers(power)), ascending(row_powers(power.T))
-    middle, light = rows[1] + columns[1], rows[2] + columns[2]
+    # The leading terms of the 2×2 minors, and of the determinant.
+    middle = minimum(
+        *(
+            power[i, k] + power[j, n]
+            for i, j in combinations(range(3), 2)
+            for k, n in permutations(range(3), 2)
+        )
+    )
+    light = minimum(*(total(power[range(3), order]) for order in permutations(range(3)))) - middle
     slopes = array([light, middle, light - middle, least])
     return array([hints[:, 1] @ square(slopes), (hints[:, 1] * hints[:, 0]) @ slopes])
 
@@ -98,18 +116,29 @@ def log_prior(kind: str, symmetric: bool, y: Array, law: Array, softness: Real) 
     Softening a texture moves the coefficients, which hard ends would turn into a bias, so they
     soften too.
     """
+    return total(_log_priors(kind, symmetric, y, law, softness))
+
+
+def log_prior_of_kept(
+    kind: str, symmetric: bool, y: Array, law: Array, softness: Real, kept: Array
+) -> Real:
+    """Give `log_prior` of the entries where `kept` is one."""
+    return _log_priors(kind, symmetric, y, law, softness) @ (
+        kept[UPPER] if symmetric else kept.ravel()
+    )
+
+
+def _log_priors(kind: str, symmetric: bool, y: Array, law: Array, softness: Real) -> Array:
+    squares = square(y[UPPER] if symmetric else y.ravel())
     if kind == "gaussian":
-        log_norm = math.log(8 * math.pi**6) if symmetric else 9 * math.log(math.tau)
-        return -0.5 * total(square(y)) - log_norm
-    logs = array([0.5 * log(square(z)) for z in (y[UPPER] if symmetric else y.flat)])
+        variances = SYMMETRIC_SIGMA**2 if symmetric else np.ones(9)
+        return squares * (-0.5 / variances) - np.log(math.tau * variances)
+    logs = array([0.5 * log(x) for x in squares])
     if kind == "lognormal":
         terms = -0.5 * square(logs * (1 / law[0])) - 2 * logs - (log(law[0]) + LOG_ROOT_TAU)
     else:
         low, high = log(law[0]), log(law[1])
         outside = array([maximum(q - high, low - q, 0) for q in logs])
-        terms = (
-            -0.5 * square(outside) * (1 / (0.25 * softness * softness + 1 / WALL))
-            - logs
-            - log(law[1] - law[0])
-        )
-    return total(terms) - len(logs) * math.log(math.tau)
+        stiffness = 1 / (0.25 * softness * softness + 1 / WALL)
+        terms = -0.5 * square(outside) * stiffness - logs - log(law[1] - law[0])
+    return terms - math.log(math.tau)

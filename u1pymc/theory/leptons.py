@@ -127,6 +127,8 @@ _ALIGNED = (
     rule("pmns.phased", same, "pmns"),
     rule("light.ee", f.coherent_sum, "light.masses pmns"),
 )
+_DRAWN = " ".join(f"{name}.drawn" for name in _ANGLES[:4])
+_UNPHASED = rule("pmns pmns.weight", charts.unphased_mixing, f"inverted {_DRAWN}")
 
 
 def limits(sector: Sector, rank: int, inverted: bool, unit: float) -> Iterator[Limit]:
@@ -157,4 +159,6 @@ LEPTONS = Mixing(
     Chart(_ANGLES, _ALIGNED),
     limits,
     "leptons",
+    Chart(_ANGLES[:4], (_UNPHASED,)),
+    ("sin2_theta12", "sin2_theta13"),
 )

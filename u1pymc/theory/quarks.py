@@ -62,4 +62,5 @@ QUARKS = Mixing(
     OBSERVABLES,
     chart=Chart(_ANGLES, (_ALIGNED,)),
     words="quarks",
+    unmixed=_ANGLES[:3],
 )

@@ -41,8 +41,10 @@ class Texture(NamedTuple):
 
     @property
     def is_flat(self) -> bool:
-        """Whether all entries are always of one size."""
-        return len({np.abs(x).tobytes() for entry in self.entries for x in entry}) == 1
+        """Whether all entries that can be other than zero are always of one size."""
+        return (
+            len({np.abs(x).tobytes() for entry in self.entries if any(entry) for x in entry}) == 1
+        )
 
     @property
     def is_factorised(self) -> bool:
@@ -59,6 +61,16 @@ class Texture(NamedTuple):
         return [
             k for k, row in enumerate(pattern) if row.any() and pattern[:, row].sum() == row.sum()
         ]
+
+    @property
+    def is_diagonal(self) -> bool:
+        """Whether it has one entry in each row and column, whatever their order."""
+        return self.is_fixed and len(self.lone_rows) == self.pattern.sum() == 3
+
+    @property
+    def zeros(self) -> tuple[tuple[int, int], ...]:
+        """The row and column of each entry, on or above the diagonal, that is always zero."""
+        return tuple(map(tuple, np.argwhere(np.triu(~self.pattern)).tolist()))
 
     def table(self, flavons: int, absent: float) -> NDArray[np.float64]:
         """Give the powers by row, column, sum, product and flavon. Gaps are `absent`."""

@@ -202,6 +202,10 @@ class Mixing(NamedTuple):
     limits: Callable[[Sector, int, bool, float], Iterable[Limit]] | None = None
     """From the second sector, its rank, whether it is inverted, and the unit of its masses."""
     words: str = "fermions"
+    chart_with_zeros: Chart | None = None
+    """To the mixing matrix, where one or two zeros of a symmetric second sector give the masses."""
+    unmixed: tuple[str, ...] = ()
+    """Observables of which one is zero, or above 0.7, if a state of both sectors does not mix."""
 
     @property
     def second(self) -> Sector:
