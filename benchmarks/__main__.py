@@ -9,7 +9,7 @@ from llvmlite.binding import get_host_cpu_name
 
 from u1pymc.cores import usable_cores
 
-NAMES = ("speed", "interfaces", "calibration", "hostile", "quarks", "sbc", "forecasts")
+NAMES = ("speed", "interfaces", "calibration", "hostile", "quarks", "textures", "sbc", "forecasts")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

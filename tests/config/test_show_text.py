@@ -43,6 +43,6 @@ def test_free_charges():
 
 def test_powers_are_batched():
     charges = {"doublet": [[2, 1, 0], [0, -1, 0]], "singlet": [5, 3, 0]}
-    signed = signed_powers(CHARGED.couplings[0], charges)
+    signed = signed_powers(CHARGED.couplings[0]._replace(higgs=()), charges)
     assert signed[:, 1].tolist() == [[6, 4, 1], [4, 2, -1]]
     assert effective(signed, "zero")[1, 1].tolist() == [4, 2, np.inf]

@@ -56,7 +56,7 @@ def test_every_kernel_gives_what_its_formula_does(line):
 
 def test_new_charges_compile_nothing():
     def load(line):
-        for part in branches(resolve(f"model.mechanism=seesaw {line}".split()))[0].parts[::7]:
+        for part in list(branches(resolve(f"model.mechanism=seesaw {line}".split()))[0].parts)[::7]:
             for way in part.ways():
                 way.target.address()
         return len(kernels._addresses)

@@ -61,14 +61,13 @@ def test_two_opposite_flavons_at_one_value_are_a_flavon_and_its_conjugate():
 
 
 def test_free_charges_under_a_large_cyclic_group_are_those_of_u1():
-    assert_agrees(
-        outcome(f"model=AG model.symmetry=[Z200] model.negative_powers=zero{QUICK}"), -18.52, 0.02
-    )
+    line = f"model=AG prior.charges=uniform prior.n_min=1 prior.n_max=3{QUICK}"
+    assert_same(line, f"{line} model.symmetry=[Z200]")
 
 
 COUNT = 200_000
-WIDE = {"r": (0.15, 0.03), "sin2_theta12": (0.4, 0.09), "sin2_theta23": (0.5, 0.11)}
-WIDE |= {"sin2_theta13": (0.15, 0.035), "mmu_over_me": (12, 2.5)}
+WIDE = {"r": (0.15, 0.045), "sin2_theta12": (0.45, 0.15), "sin2_theta23": (0.5, 0.15)}
+WIDE |= {"sin2_theta13": (0.2, 0.06), "mmu_over_me": (10, 3)}
 DIAGONAL = "model.powers.y_e=[[2,zero,zero],[zero,1,zero],[zero,zero,0]]"
 X = math.inf
 
