@@ -49,7 +49,8 @@ def test_show_gives_each_entrys_product():
 
 
 def test_show_writes_latex():
-    line = "model.flavons={phi1:-1,phi1_bar:1} model.negative_powers=zero model.charges.doublet=[1,-1,0]"
+    line = "model.flavons={phi1:-1,phi1_bar:1} model.negative_powers=zero"
+    line += " model.charges.doublet=[1,-1,0]"
     text = show_latex(resolve(line.split()).model)
     assert "Y_\\nu \\sim \\begin{pmatrix}\n  {\\phi_{1}}^{2} & 1 & \\phi_{1} \\\\\n" in text
     assert "{\\bar{\\phi}_{1}}^{2}" in text

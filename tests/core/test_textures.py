@@ -110,11 +110,14 @@ def lepton_matrices(kind, rng):
 KINDS = {
     "two zeros": f"{DIAGONAL} model.powers.y_nu=[[zero,zero,0],[zero,0,0],[0,0,0]]",
     "one zero": "model.powers.y_nu=[[1,zero,0],[zero,0,0],[0,0,0]]",
-    "two heavy": "model.mechanism=seesaw model.charges.neutrino=[1,0] model.powers.y_dirac=[[zero,0],[1,0],[0,0]]",
+    "two heavy": "model.mechanism=seesaw model.charges.neutrino=[1,0] "
+    "model.powers.y_dirac=[[zero,0],[1,0],[0,0]]",
     "two Dirac": "model.mechanism=dirac model.charges.neutrino=[1,0]",
     "two flavons": "model.flavons={a:-1,b:-2} model.negative_powers=zero",
-    "U1 × Z2": "model.symmetry=[U1,Z2] model.flavons={a:[-1,0],b:[0,1]} model.charges.singlet=[[2,0],[1,0],0] model.charges.doublet=[[0,1],0,0]",
-    "free under Z3": "model.symmetry=[Z3] model.negative_powers=zero model.charges.singlet=free prior.charges=uniform prior.n_max=3",
+    "U1 × Z2": "model.symmetry=[U1,Z2] model.flavons={a:[-1,0],b:[0,1]} "
+    "model.charges.singlet=[[2,0],[1,0],0] model.charges.doublet=[[0,1],0,0]",
+    "free under Z3": "model.symmetry=[Z3] model.negative_powers=zero "
+    "model.charges.singlet=free prior.charges=uniform prior.n_max=3",
 }
 
 
@@ -143,13 +146,15 @@ def test_quarks_with_zeros_agree_with_numpy(up):
     )
     values = masses[:, 1] / masses[:, 0], abs(u.conj().mT @ d)[:, 2, 1]
     weights = math.prod(stats.norm(*x).pdf(y) for x, y in zip(data.values(), values, strict=True))
-    line = f"model=Filled model.powers.y_u={up} prior.epsilon=0.4 data.measurements={{}} {gaussians(data)}"
+    line = f"model=Filled model.powers.y_u={up} prior.epsilon=0.4 data.measurements={{}}"
+    line += f" {gaussians(data)}"
     assert_is_average(outcome(line + QUICK), weights)
 
 
 @pytest.mark.parametrize("prior", ["uniform", "lognormal"])
 def test_zeros_have_the_same_evidence_in_both_coordinates(prior):
-    line = f"model=TwoZero_A2 ordering=normal prior.coefficients={prior} {NO_DATA} {gaussians(WIDE)}{QUICK}"
+    line = f"model=TwoZero_A2 ordering=normal prior.coefficients={prior} {NO_DATA}"
+    line += f" {gaussians(WIDE)}{QUICK} sampler.precision=0.1"
     assert [
         outcome(f"{line} sampler.coordinates={x}").coordinates for x in ("aligned", "direct")
     ] == ["aligned", "direct"]
@@ -157,7 +162,8 @@ def test_zeros_have_the_same_evidence_in_both_coordinates(prior):
 
 
 def test_a_texture_that_fits_only_with_the_electron_in_another_row_is_found():
-    line = f"model=TwoZero_{{}} ordering=normal{QUICK} model.powers.y_e=[[{{}},zero,zero],[zero,{{}},zero],[zero,zero,0]]"
+    line = f"model=TwoZero_{{}} ordering=normal{QUICK}"
+    line += " model.powers.y_e=[[{},zero,zero],[zero,{},zero],[zero,zero,0]]"
     assert_same(line.format("D1", 6, 2), line.format("A2", 2, 6))
     assert (
         -45

@@ -10,7 +10,7 @@ from u1pymc.data.curve import Curve
 from u1pymc.data.likelihood import Likelihood, Ordering
 from u1pymc.spec import Spec
 from u1pymc.theory.model import Model
-from u1pymc.theory.types import Limit, Sector
+from u1pymc.theory.types import Limit, Mixing, Sector
 
 SIGMAS = 10.0
 """How far the unit of the masses may stray."""
@@ -21,7 +21,7 @@ def proof(spec: Spec, ordering: Ordering) -> str:
     likelihood = spec.data.likelihoods[ordering]
     limits = [x for sector in spec.model.theory.sectors for x in _ratios(spec, sector, likelihood)]
     limits += _declared(spec.model, ordering, likelihood.unit(-SIGMAS))
-    limits += _unmixed(spec.model, likelihood)
+    limits += [x for m in spec.model.theory.mixings for x in _unmixed(spec.model, m, likelihood)]
     broken = (x for x in limits if not x.name or _forbids(likelihood.curves.get(x.name), x))
     return next((limit.reason for limit in broken), "")
 
@@ -40,20 +40,17 @@ def _declared(model: Model, ordering: Ordering, unit: float) -> Iterator[Limit]:
             )
 
 
-def _unmixed(model: Model, likelihood: Likelihood) -> Iterator[Limit]:
-    for mixing in model.theory.mixings:
-        sectors = mixing.first, mixing.second
-        if mixing.unmixed and not any(x.rules or model.rank(x) != 3 for x in sectors):
-            first, second = (model.textures[x.couplings[0].name].lone_rows for x in sectors)
-            ends = (
-                Limit("", x, *span, chi2=100) for x in mixing.unmixed for span in ((0, 0), (0.7, 1))
-            )
-            if {*first} & {*second} and all(
-                _forbids(likelihood.curves.get(x.name), x) for x in ends
-            ):
-                yield Limit(
-                    f"the textures' zeros keep one generation of the {mixing.words} from mixing"
-                )
+def _unmixed(model: Model, mixing: Mixing, likelihood: Likelihood) -> Iterator[Limit]:
+    """Exclude a state that mixes in neither sector, if the data show that all three mix."""
+    sectors = mixing.first, mixing.second
+    if not mixing.unmixed or any(x.rules or model.rank(x) != 3 for x in sectors):
+        return
+    first, second = (set(model.textures[x.couplings[0].name].lone_rows) for x in sectors)
+    ends = (
+        Limit("", x, low, high, 100) for x in mixing.unmixed for low, high in ((0, 0), (0.7, 1))
+    )
+    if first & second and all(_forbids(likelihood.curves.get(x.name), x) for x in ends):
+        yield Limit(f"the zeros keep one generation of the {mixing.words} from mixing")
 
 
 def _ratios(spec: Spec, sector: Sector, likelihood: Likelihood) -> Iterator[Limit]:

@@ -123,9 +123,8 @@ def log_prior_of_kept(
     kind: str, symmetric: bool, y: Array, law: Array, softness: Real, kept: Array
 ) -> Real:
     """Give `log_prior` of the entries where `kept` is one."""
-    return _log_priors(kind, symmetric, y, law, softness) @ (
-        kept[UPPER] if symmetric else kept.ravel()
-    )
+    terms = _log_priors(kind, symmetric, y, law, softness)
+    return total(terms * (kept[UPPER] if symmetric else kept.ravel()))
 
 
 def _log_priors(kind: str, symmetric: bool, y: Array, law: Array, softness: Real) -> Array:

@@ -70,7 +70,7 @@ class Texture(NamedTuple):
     @property
     def zeros(self) -> tuple[tuple[int, int], ...]:
         """The row and column of each entry, on or above the diagonal, that is always zero."""
-        return tuple(map(tuple, np.argwhere(np.triu(~self.pattern)).tolist()))
+        return tuple((i, j) for i, j in np.argwhere(np.triu(~self.pattern)).tolist())
 
     def table(self, flavons: int, absent: float) -> NDArray[np.float64]:
         """Give the powers by row, column, sum, product and flavon. Gaps are `absent`."""
