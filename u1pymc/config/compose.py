@@ -14,9 +14,10 @@ from omegaconf.errors import GrammarParseError, OmegaConfBaseException
 from pydantic import ValidationError
 
 from u1pymc.config import schema
+from u1pymc.config.checks import check_data
 from u1pymc.config.composition import APART, Composition, compose
 from u1pymc.config.interpolation import interpolate, over, refusal
-from u1pymc.config.models import check_data, read_model, read_prior
+from u1pymc.config.models import read_model, read_prior
 from u1pymc.config.notes import notes
 from u1pymc.config.overrides import Request, Setting, is_hydra, key_of, request
 from u1pymc.data.building import build_data, uses_files

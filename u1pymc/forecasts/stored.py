@@ -33,7 +33,8 @@ class Stored:
         attrs = read_attrs(source)
         orderings = ORDERINGS if attrs["ordering"] == "both" else [attrs["ordering"]]
         free = any(str(value).startswith("free") for value in run.settings.values())
-        self.vanishes = not draws[name].any() and (not free or _is_forbidden(name, run))
+        is_by_rank = not free and name in ("m_lightest", *SPECTRUM)
+        self.vanishes = not draws[name].any() and (is_by_rank or _is_forbidden(name, run))
         """Whether the observable is zero all over the prior."""
         self.floor = 0.0 if self.vanishes else floor(name, draws, orderings, run.description)
         """The least value that the data allow."""

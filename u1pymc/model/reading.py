@@ -37,7 +37,7 @@ class Reading:
     """The spec that says as much of a graph as a spec can, and the terms that it covers."""
 
     def __init__(self, model: pm.Model, node: Apply, is_rigid: bool = False) -> None:
-        """If `is_rigid`, the spec stays as it was built, and so may cover nothing."""
+        """If `is_rigid`, no added measurement becomes part of the spec."""
         self.model, self.node, self.spec = model, node, node.op.spec
         self.found, prints = quantities(model, node), fingerprints(model, node)
         self.intact = {x for x, built in node.op.built.items() if prints.get(x) == built}
@@ -61,7 +61,6 @@ class Reading:
                 mean, sigma = rv.owner.op.dist_params(rv.owner)
                 if bare(mean).owner is node and node.op.targets[bare(mean).index] != "inverted":
                     self._gaussian(node.op.targets[bare(mean).index], rv, constant(model, sigma))
-        self.is_known &= self.spec is node.op.spec or not is_rigid
 
     @property
     def observed(self) -> list[Variable]:

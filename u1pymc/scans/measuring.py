@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from u1pymc.config.models import check_heavy
+from u1pymc.config.checks import check_heavy
 from u1pymc.errors import InputError
 from u1pymc.model.integrand import Integrand
 from u1pymc.model.parts import branches

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from u1pymc.config.models import check_size
+from u1pymc.config.checks import check_size
 from u1pymc.errors import InputError
 from u1pymc.scans.charge_lists import read_list
 from u1pymc.scans.textures import Charges, all_powers, charge_hashes, fingerprints, has_negative

@@ -15,6 +15,7 @@ from pytensor.tensor import TensorVariable
 
 from u1pymc.errors import InputError
 from u1pymc.smc.batch import batched, draw_prior, to_value
+from u1pymc.smc.graphs import free_ancestors
 
 _PRIOR_DRAWS = 2000
 
@@ -41,9 +42,8 @@ class Additions:
     @cached_property
     def are_inert(self) -> bool:
         """Whether they only multiply the evidence by a number, so that they need no sampling."""
-        blockers = self.model.observed_RVs
         sources = [x for term in self.terms for x in (term.owner.inputs if term.owner else ())]
-        if set(ancestors(sources, blockers)).intersection(self.model.free_RVs):
+        if free_ancestors(self.model, sources):
             return False
         return not self.free or bool(np.isfinite(self.draws[1]).all())
 
