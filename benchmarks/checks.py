@@ -9,9 +9,9 @@ import numpy as np
 from benchmarks import closed_form
 from benchmarks.common import solution
 from u1pymc.model.coordinates import DIRECT, Coordinates, alignable, resolvable
-from u1pymc.model.exclusion import floors, proof
+from u1pymc.model.exclusion import proof
 from u1pymc.model.integrand import WEIGHT, integrand
-from u1pymc.model.regions import by_places, by_spikes
+from u1pymc.model.places import regions
 from u1pymc.smc.estimates import Estimate, add
 from u1pymc.smc.evidence import estimate
 from u1pymc.smc.parts import Part
@@ -65,9 +65,8 @@ def in_coordinates(spec: Spec, coordinates: Coordinates) -> Estimate | None:
             ordering,
             coordinates,
         )
-        for region in islice(by_spikes(spec.model, data, floors(spec.model, data, ordering)), 1000):
-            for place in by_places(spec.model, data, region):
-                parts.append(Part(lambda x=(*given, place): [integrand(*x)], region.ceiling))
+        for region in islice(regions(spec, ordering), 1000):
+            parts.append(Part(lambda x=(*given, region): [integrand(*x)], region.ceiling))
     parts.sort(key=lambda part: -part.ceiling)
     integral = estimate(parts, spec.sampler, np.random.SeedSequence(spec.seed))
     return integral and integral.total

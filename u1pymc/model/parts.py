@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from u1pymc.data.likelihood import ORDERINGS, Ordering
 from u1pymc.model.coordinates import choices, is_suspect, measured, resolvable
-from u1pymc.model.exclusion import floors, proof
+from u1pymc.model.exclusion import proof
 from u1pymc.model.integrand import Integrand, compile_for, integrand
-from u1pymc.model.regions import COMMON, Region, by_charges, by_places, by_spikes
+from u1pymc.model.places import regions
+from u1pymc.model.regions import COMMON, Region, by_charges
 from u1pymc.smc.parts import DEEP, Part
 from u1pymc.smc.pilot import HOPELESS
 from u1pymc.smc.solving import Branch
@@ -40,12 +41,11 @@ def branches(spec: Spec) -> list[Branch[Integrand]]:
 def parts(spec: Spec, ordering: Ordering) -> Iterator[Part[Integrand]]:
     """Give the parts whose evidences add up to that of one ordering, the highest ceiling first."""
     likelihood = spec.data.likelihoods[ordering]
-    regions = by_spikes(spec.model, likelihood, floors(spec.model, likelihood, ordering))
-    main = next(regions)
+    rest = regions(spec, ordering)
+    main = next(rest)
     suspect = is_suspect(spec.model, likelihood, main, spec.sampler.coordinates)
-    for region in takewhile(lambda x: x.ceiling > HOPELESS, chain([main], regions)):
-        for place in by_places(spec.model, likelihood, region):
-            yield _part(spec, ordering, place, suspect)
+    for region in takewhile(lambda x: x.ceiling > HOPELESS, chain([main], rest)):
+        yield _part(spec, ordering, region, suspect)
 
 
 def _part(spec: Spec, ordering: Ordering, region: Region, suspect: bool) -> Part[Integrand]:
@@ -74,15 +74,19 @@ def _divide(
     way: Integrand,
     particles: NDArray[np.float64],
 ) -> list[Part[Integrand]]:
-    """Divide by the charges that can make funnels: unless irregular, the neutrinos' alone."""
-    model, theory = spec.model, spec.model.theory
-    seconds = [sector for sector in theory.sectors if sector.has_ordering]
-    risky = {
-        field for x in seconds for y in x.couplings for field in y.fields if not field.is_scalar
-    }
-    risky -= {sector.cancelling for sector in seconds}
-    is_irregular = any(map(model.is_irregular, theory.sectors))
-    fields = [x for x in map(theory.fields.__getitem__, model.free) if is_irregular or x in risky]
+    """Divide by the charges that can make funnels: the neutrinos', or if irregular the leptons'."""
+    model, risky = spec.model, set()
+    for mixing in (x for x in model.theory.mixings if x.second.has_ordering):
+        risky |= {
+            field for y in mixing.second.couplings for field in y.fields if not field.is_scalar
+        }
+        risky -= {mixing.second.cancelling}
+    leptons = [
+        s for x in model.theory.mixings if x.second.has_ordering for s in (x.first, x.second)
+    ]
+    if is_irregular := any(map(model.is_irregular, leptons)):
+        risky = {field for sector in leptons for y in sector.couplings for field in y.fields}
+    fields = [x for x in map(model.theory.fields.__getitem__, model.free) if x in risky]
     draws = {field.name: way.read(particles, f"{field.charges}.pair")[0] for field in fields}
     common, *rests = (
         _part(spec, ordering, x, suspect)

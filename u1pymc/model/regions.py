@@ -3,7 +3,6 @@
 A hierarchical texture can meet a measurement by tuning, or miss it and leave the observable at an
 end of its range, where its prior has a spike. Nothing lies between the two to lead a sampler from
 one to the other, so each is a region. Free charges are as far apart, and are divided likewise.
-So are the ways to tell which row of a diagonal matrix is the electron.
 """
 
 import heapq
@@ -12,7 +11,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import chain, permutations, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +31,8 @@ Signed ones never do, since each gives a texture of another kind.
 
 Span = tuple[float, float]
 Pairs = frozenset[tuple[int, int]]
+Places = tuple[tuple[str, int, int], ...]
+"""Each is a sector, a row of it that does not mix, and which state that is, from the lightest."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,7 @@ class Region:
     """The observables whose range leaves out their measurement."""
     ceiling: float = math.inf
     """The most that its log Z can be."""
-    places: tuple[tuple[str, int, int], ...] = ()
-    """A sector, a row of it that does not mix, and which state that is, from the lightest."""
+    places: Places = ()
 
     def span(self, about: Observable) -> Span:
         """Give an observable's range."""
@@ -110,23 +109,6 @@ def _cut(curve: Curve, end: float) -> tuple[float, float] | None:
         return None
     last = np.flatnonzero(least >= max(0.75 * BARRIER, 0.4 * least[1]))[-1]
     return float(points[last]), float(least[last])
-
-
-def by_places(model: Model, likelihood: Likelihood, region: Region) -> Iterator[Region]:
-    """Divide a region by the place among the masses of each charged fermion that does not mix."""
-    options = []
-    for mixing in model.theory.mixings:
-        is_measured = any(x.name in likelihood.curves for x in mixing.observables)
-        for sector in (x for x in (mixing.first, mixing.second) if not x.has_ordering):
-            y = sector.couplings[0].name
-            if is_measured and model.rank(sector) == 3 and y not in model.held and not sector.rules:
-                texture = model.textures[y]
-                rows = sorted(texture.lone_rows, key=lambda k: -texture.degrees[k].min())[:2]
-                orders = permutations(range(3), len(rows))
-                options.append(
-                    [[(sector.name, *x) for x in zip(rows, own, strict=True)] for own in orders]
-                )
-    return (replace(region, places=tuple(chain(*chosen))) for chosen in product(*options))
 
 
 def by_charges(
