@@ -39,18 +39,13 @@ def charts(model: Model, mixing: Mixing, sector: Sector) -> list[Chart]:
 
 def _charted(model: Model, mixing: Mixing) -> dict[str, tuple[str, ...]]:
     """Give the sectors that have aligned coordinates, with the observables that those draw."""
-    return {
-        sector.name: (
-            *(name for chart in own for name in chart.drawn),
-            *(
-                x.name
-                for x in mixing.observables
-                if x.is_size_of(sector) and not model.has_zeros(sector)
-            ),
-        )
-        for sector in (mixing.first, mixing.second)
-        if (own := charts(model, mixing, sector))
-    }
+    found = {}
+    for sector in (mixing.first, mixing.second):
+        if own := charts(model, mixing, sector):
+            sizes = [x.name for x in mixing.observables if x.is_size_of(sector)]
+            names = (name for chart in own for name in chart.drawn)
+            found[sector.name] = *names, *sizes * (not model.has_zeros(sector))
+    return found
 
 
 def drawn(model: Model, aligned: Coordinates) -> set[str]:
@@ -102,10 +97,9 @@ def _plain_options(
 ) -> list[Coordinates]:
     """With no ordering, the references hold every mode, so no rival is needed."""
     first, second = (able & {sector.name} for sector in (mixing.first, mixing.second))
-    own = {x.name for x in mixing.observables} - set(
-        _charted(model, mixing).get(mixing.first.name, ())
-    )
-    usual = first | second if own & likelihood.curves.keys() else first
+    firsts = _charted(model, mixing).get(mixing.first.name, ())
+    others = (x.name for x in mixing.observables if x.name not in firsts)
+    usual = first | second if likelihood.curves.keys() & others else first
     return [DIRECT if wish == "direct" else usual]
 
 

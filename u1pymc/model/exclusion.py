@@ -13,7 +13,7 @@ from u1pymc.theory.model import Model
 from u1pymc.theory.types import Limit, Mixing, Sector
 
 SIGMAS = 10.0
-"""How far the unit of the masses may stray."""
+"""How far the unit of the masses may stray, and a measurement lie from a value that zeros fix."""
 
 
 def proof(spec: Spec, ordering: Ordering) -> str:
@@ -46,9 +46,8 @@ def _unmixed(model: Model, mixing: Mixing, likelihood: Likelihood) -> Iterator[L
     if not mixing.unmixed or any(x.rules or model.rank(x) != 3 for x in sectors):
         return
     first, second = (set(model.textures[x.couplings[0].name].lone_rows) for x in sectors)
-    ends = (
-        Limit("", x, low, high, 100) for x in mixing.unmixed for low, high in ((0, 0), (0.7, 1))
-    )
+    spans = (0.0, 0.0), (0.7, 1.0)
+    ends = (Limit("", name, *span, SIGMAS**2) for name in mixing.unmixed for span in spans)
     if first & second and all(_forbids(likelihood.curves.get(x.name), x) for x in ends):
         yield Limit(f"the zeros keep one generation of the {mixing.words} from mixing")
 
@@ -61,9 +60,7 @@ def _ratios(spec: Spec, sector: Sector, likelihood: Likelihood) -> Iterator[Limi
         for name, pair in ratios.items():
             reason = f"the texture's zeros leave the {names[0]} massless"
             if 0 in pair:
-                yield (
-                    Limit(reason, name, 1e100, 1e100) if pair[0] else Limit(reason, name, chi2=100)
-                )
+                yield Limit(reason, name, *((1e100, 1e100) if pair[0] else (0, 0, SIGMAS**2)))
     for (one, (low, base)), (other, (high, same)) in permutations(ratios.items(), 2):
         if base == same and low < high and one in likelihood.curves:
             reason = f"the data make the {names[low]} heavier than the {names[high]}"

@@ -109,9 +109,8 @@ def _wall(made: Calculation, about: Observable, region: Region) -> str:
 
 
 def _place(made: Calculation, sector: str, row: int, state: int) -> str:
-    made.rules.append(
-        rule(name := f"{sector}.row{row}", placed, f"{sector}.matrix {sector}.masses", row, state)
-    )
+    name, inputs = f"{sector}.row{row}", f"{sector}.matrix {sector}.masses"
+    made.rules.append(rule(name, placed, inputs, row, state))
     return name
 
 

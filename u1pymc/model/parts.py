@@ -75,17 +75,14 @@ def _divide(
     particles: NDArray[np.float64],
 ) -> list[Part[Integrand]]:
     """Divide by the charges that can make funnels: the neutrinos', or if irregular the leptons'."""
-    model, risky = spec.model, set()
-    for mixing in (x for x in model.theory.mixings if x.second.has_ordering):
-        risky |= {
-            field for y in mixing.second.couplings for field in y.fields if not field.is_scalar
-        }
-        risky -= {mixing.second.cancelling}
-    leptons = [
-        s for x in model.theory.mixings if x.second.has_ordering for s in (x.first, x.second)
-    ]
-    if is_irregular := any(map(model.is_irregular, leptons)):
-        risky = {field for sector in leptons for y in sector.couplings for field in y.fields}
+    model = spec.model
+    mixings = [x for x in model.theory.mixings if x.second.has_ordering]
+    leptons = [sector for x in mixings for sector in (x.first, x.second)]
+    is_irregular = any(map(model.is_irregular, leptons))
+    sectors = [sector for sector in leptons if is_irregular or sector.has_ordering]
+    risky = {field for sector in sectors for y in sector.couplings for field in y.fields}
+    if not is_irregular:
+        risky = {x for x in risky if not x.is_scalar and x.name not in model.theory.cancelling}
     fields = [x for x in map(model.theory.fields.__getitem__, model.free) if x in risky]
     draws = {field.name: way.read(particles, f"{field.charges}.pair")[0] for field in fields}
     common, *rests = (

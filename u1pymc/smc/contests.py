@@ -43,9 +43,8 @@ class Contest(Generic[W]):
         """Judge, from the first round, whether the way was hard."""
         first = self.attempts[0]
         particles = sum(len(run.particles) for stratum in first.strata for run in stratum.runs)
-        self.rough = (
-            first.estimate().error * math.sqrt(particles / first.way.target.factors) > ROUGH
-        )
+        scatter = first.estimate().error * math.sqrt(particles / first.way.target.factors)
+        self.rough = scatter > ROUGH
 
     def challengers(self, log_tolerance: float) -> list[Attempt[W]]:
         """Give the rivals that may yet exceed the leader's Z by more than the tolerance."""
@@ -67,11 +66,8 @@ class Contest(Generic[W]):
         if any(x.lead(ours) > 2 and x.log_z > tolerated for x in others):
             return "other coordinates were still finding more, so log Z is a lower bound"
         supported = any(x.error < 0.25 and abs(x.lead(ours)) < 3 for x in others)
-        if (
-            self.rough
-            and self.part.depth < self.part.ceiling - ours.log_z < math.inf
-            and not supported
-        ):
+        is_deep = self.part.depth < self.part.ceiling - ours.log_z < math.inf
+        if self.rough and is_deep and not supported:
             return "with so much fine-tuning a mode may be missing, so log Z is a lower bound"
         return ""
 

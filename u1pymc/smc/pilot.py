@@ -148,6 +148,5 @@ def _standardised(particles: NDArray, weights: NDArray) -> NDArray[np.float64]:
 def _memory(target: Target, before: NDArray, after: NDArray) -> float:
     correlations = np.einsum("ij,ij->j", before, after)
     starts = [*(block.start for block in target.columns), len(correlations) - 1]
-    return float(
-        (np.add.reduceat(correlations, starts) / np.diff([*starts, len(correlations)])).max()
-    )
+    means = np.add.reduceat(correlations, starts) / np.diff([*starts, len(correlations)])
+    return float(means.max())

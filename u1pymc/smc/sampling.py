@@ -88,9 +88,8 @@ class _Graph:
 
 def _term(model: pm.Model, rv: Any) -> list[Any]:
     """Give a log density or, where PyTensor is slow to batch that graph, its arguments."""
-    if isinstance(rv.owner.op, pm.Normal) or (
-        isinstance(rv.owner.op, pm.Categorical) and not rv.ndim
-    ):
+    is_choice = isinstance(rv.owner.op, pm.Categorical) and not rv.ndim
+    if is_choice or isinstance(rv.owner.op, pm.Normal):
         return [rv, *rv.owner.op.dist_params(rv.owner)]
     if not isinstance(rv.owner.op, pm.SymbolicRandomVariable):
         return [pm.logp(rv, rv, warn_rvs=False)]
