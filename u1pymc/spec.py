@@ -8,12 +8,19 @@ from typing import Any, Literal
 
 from u1pymc.data.likelihood import ORDERINGS, Data, Likelihood, Ordering
 from u1pymc.smc.settings import Sampler
-from u1pymc.theory.catalogue import FIELDS, MATRICES
+from u1pymc.theory.catalogue import FIELDS, MATRICES, MULTIPLETS
 from u1pymc.theory.model import Model
 from u1pymc.theory.priors import Prior
 
 CHARGE_KEYS = {"charges": None, "lambda": "geometric", "n_min": "uniform", "n_max": "uniform"}
 """The kind of charge prior that each key acts on."""
+
+
+def _unfree(model: Model, name: str) -> str:
+    for whole, parts in MULTIPLETS.items():
+        if whole.name in model.free and FIELDS[name] in parts:
+            return f"where {whole.name} gives the charges. Use prior.{whole.name}"
+    return f"with fixed {name} charges"
 
 
 @dataclass(frozen=True)
@@ -76,7 +83,7 @@ class Spec:
             users = [name for name, free in model.free.items() if kind in (None, free.kind)]
             wrong_kind = f"unless prior.charges={kind}"
             for name in FIELDS.keys() - users:
-                reason = wrong_kind if name in model.free else f"with fixed {name} charges"
+                reason = wrong_kind if name in model.free else _unfree(model, name)
                 idle[f"prior.{name}.{key}"] = reason
             if not users:
                 idle[f"prior.{key}"] = wrong_kind if model.free else "with fixed charges"
@@ -93,6 +100,8 @@ class Spec:
             is_given = any(name in (x.name for x in (y.rows, y.columns, *y.higgs)) for y in given)
             idle[f"model.charges.{name}"] = "beside model.powers" if is_given else mechanism
         idle |= {f"model.powers.{key}": mechanism for key in set(MATRICES) - {y.key for y in given}}
+        if not model.charges:
+            idle["model.symmetry"] = "where model.powers gives every matrix"
         if not model.theory.has_ordering:
             keys = "ordering", "model.mechanism", "model.charges.neutrino"
             idle |= dict.fromkeys(keys, "in a model without leptons")

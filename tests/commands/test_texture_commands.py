@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import u1pymc
 from u1pymc import plots
@@ -32,3 +33,23 @@ def test_a_scan_under_a_cyclic_group_with_two_heavy_neutrinos(cli):
     assert "(4,3,0)" in (text := cli("scan", "scan.nc").out)
     assert "nan" not in text
     assert cli("plot", "scan.nc").status == 0
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["model.charges.higgs_down=2", "model.symmetry=[Z4]", "prior.flavons.epsilon.epsilon=0.2"],
+)
+def test_runs_that_differ_in_a_key_which_one_leaves_unset_are_told_apart(line):
+    plain, other = (u1pymc.run("Aprime", [*QUICK, *more]) for more in ([], [line]))
+    table = u1pymc.compare([plain, other])
+    assert table.name.nunique() == 2
+    gap = abs(plain.attrs["log_evidence"] - other.attrs["log_evidence"])
+    assert table.log_bayes_factor.tolist() == pytest.approx([0, -gap])
+
+
+def test_a_massless_neutrino_with_free_charges_cannot_give_a_mass():
+    lines = [*QUICK, "model.mechanism=dirac"]
+    two, three = (
+        u1pymc.run("AG", [*lines, f"model.charges.neutrino={x}"]) for x in ([0, 0], [0, 0, 0])
+    )
+    assert u1pymc.forecast(two, three, "m_lightest", 0.01).log_bayes_factor == -np.inf

@@ -21,6 +21,7 @@ def test_joined_data_multiply_whatever_their_order():
     assert both.sides[0].log_constant == pytest.approx(sum(x.sides[0].log_constant for x in parts))
     assert set(both.data.references) == {x for part in parts for x in part.data.references}
     assert restore(both.config).data.digest == both.data.digest
+    assert resolve([*JOINT, f"data={both.data.name}"]).data.digest == both.data.digest
 
 
 def test_a_joined_set_keeps_its_orderings_and_takes_edits():
@@ -77,7 +78,7 @@ def test_sizes(lines, sizes):
         ("model=SU5_H model.charges.up=[1,0,0]", "model.charges.up: ten already gives"),
         ("model=SU5_H model.charges.fivebar=null", "model.charges.fivebar is missing"),
         ("model.charges.quark=free", "model.charges.up is missing"),
-        ("model.charges.higgs_up=[1,0,0]", "higgs_up=.* must be one charge"),
+        ("model.charges.higgs_up=[1,0,0]", "higgs_up has .* must be one charge"),
         ("model.charges.higgs_up=-1", "negative_powers is needed, since Y_ν can hold ε\\^-2"),
     ],
 )

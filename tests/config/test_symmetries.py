@@ -48,6 +48,11 @@ def test_show_gives_each_entrys_product():
     assert ["[R1]", "[R2]", "1"] in rows("model=AG model.symmetry=[Z3] model.negative_powers=zero")
 
 
+def test_a_product_of_hundreds_of_flavons_is_a_zero():
+    line = "model.negative_powers=zero model.charges.doublet=[1,-1,0]"
+    assert ["1", "0", "0"] in rows(f"{line} model.symmetry=[Z1000]")
+
+
 def test_show_writes_latex():
     line = "model.flavons={phi1:-1,phi1_bar:1} model.negative_powers=zero"
     line += " model.charges.doublet=[1,-1,0]"
@@ -79,6 +84,10 @@ def test_a_stored_config_gives_the_same_run(line):
             "model.flavons={a:1} model.negative_powers=zero model.charges.singlet=[3,2,1]",
             "Y_e with no invariant",
         ),
+        (
+            TWO + CHARGES + " prior.flavons.b.epsilon=1e-12 model.charges.singlet=[[0,9],0,0]",
+            "flavons.b.epsilon=1e-12",
+        ),
         ("prior.flavons.eta.eps0=1", "prior.flavons.eta: no such flavon"),
         ("model.powers.y_n=[[0]]", "no such matrix. Did you mean y_nu"),
         ("model.powers.y_nu=[[0,1,0],[0,0,0],[0,0,0]]", "y_nu is not symmetric"),
@@ -101,6 +110,18 @@ def test_a_stored_config_gives_the_same_run(line):
 def test_mistakes_are_named(line, words):
     with pytest.raises(InputError, match=words):
         resolve(line.split())
+
+
+def test_a_mapping_of_flavons_replaces_its_parents_and_a_key_adds_to_it(write):
+    write("models/Pair.yaml", "defaults: [H]\nflavons: {a: -1, b: 1}\nnegative_powers: zero")
+    write("models/Child.yaml", "defaults: [Pair]\nflavons: {c: -1}")
+    for line, names in {
+        "model=Child": ["c"],
+        "model=Pair model.flavons={d:-1}": ["d"],
+        "model=Pair model.flavons.e=-2 model.flavons.b=null": ["a", "e"],
+        "model.flavons.eta=-2 model.negative_powers=zero": ["epsilon", "eta"],
+    }.items():
+        assert [x.name for x in resolve(line.split()).model.theory.flavons] == names
 
 
 def test_a_massless_fermion_and_an_idle_flavon_are_noted():

@@ -39,7 +39,7 @@ def test_the_logarithm_of_a_negative_number_is_nan():
 def test_every_kernel_gives_what_its_formula_does(line):
     spec, rng = resolve(line.split()), np.random.default_rng(0)
     data = spec.data.likelihoods[spec.ordering]
-    for aligned in every_system(spec.model.theory):
+    for aligned in every_system(spec.model):
         region = next(by_spikes(spec.model, data, {}))
         way = integrand(spec.model, spec.prior, data, spec.ordering, aligned, region)
         made, point = way.calculation, rng.standard_normal((1, len(way.target.latents)))

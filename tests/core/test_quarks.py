@@ -183,6 +183,8 @@ def test_a_quark_model_has_no_ordering():
 def test_a_massless_up_quark_is_excluded():
     found = outcome(classic(up=[4, 1, -4]) + " model.negative_powers=zero")
     assert found.excluded == "the texture's zeros leave the up massless"
+    line = classic(down=[-3, -3, 0]).replace("[3,2,0]", "[2,2,0]") + " model.negative_powers=zero"
+    assert "strange massless" in outcome(line + " data.measurements.md_over_ms=null").excluded
 
 
 @pytest.mark.parametrize("coordinates", ["direct", "aligned"])

@@ -12,7 +12,9 @@ from runs import NO_DATA, assert_agrees, assert_same, gaussians, outcome
 from scipy import stats
 
 import u1pymc
+from u1pymc.config.compose import resolve
 from u1pymc.inputs.library import SHIPPED
+from u1pymc.model.integrand import integrand
 
 QUICK = " sampler.particles=128"
 GALLERY = {
@@ -200,3 +202,18 @@ def test_one_ratio_can_be_fixed_in_the_config_or_in_pymc():
     assert found.attrs["log_evidence"] == fixed.log_evidence
     assert "prior.flavons.epsilon2.epsilon" in found.attrs["changes"]
     assert np.ptp(fixed.posterior["epsilon2"]) == 0 < np.ptp(fixed.posterior["epsilon1"])
+
+
+def test_an_entry_of_a_very_high_power_is_a_zero():
+    wide = {"ms_over_mb": (0.02, 0.006), "v_us": (0.22, 0.07), "v_cb": (0.04, 0.012)}
+    line = f"model=Filled data.measurements={{}} {gaussians(wide)}{QUICK} sampler.precision=0.1"
+    line += " model.powers.y_d=[[4,3,{0}],[{0},2,2],[7,{0},0]]"
+    assert_same(line.replace("{0}", "90"), line.replace("{0}", "zero"))
+
+
+def test_rounding_gives_an_aligned_matrix_no_weight():
+    line = "model=Hprime prior.epsilon=0.01 model.powers.y_nu=[[10,1,0],[1,0,0],[0,0,0]]"
+    spec = resolve(line.split())
+    way = integrand(spec.model, spec.prior, spec.sides[0], "normal", frozenset({"light"}))
+    (wall,) = way.read(np.zeros((1, len(way.target.latents))), "light.rounding.weight")
+    assert wall < -1e20

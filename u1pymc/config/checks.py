@@ -17,18 +17,22 @@ MOST_PRODUCTS = 24
 
 def check_size(model: Model, prior: Prior) -> None:
     """Refuse powers of ε too small to compute with."""
-    priors = {x.name: prior.of(x.name) for x in model.theory.flavons}
-    name, own = max(priors.items(), key=lambda item: item[1].epsilon or item[1].eps_max)
-    key = prior.key(name, "epsilon" if own.epsilon else "eps_max")
-    epsilon = own.epsilon or own.eps_max
+    names = [flavon.name for flavon in model.theory.flavons]
+    ratios = np.array([prior.of(name).epsilon or prior.of(name).eps_max for name in names])
     for coupling in model.theory.couplings:
-        sizes = model.textures[coupling.name].degrees.min(axis=2)
-        largest = sizes[np.isfinite(sizes)].max(initial=0)
-        source = "powers" if coupling.is_given else "charges"
-        if largest * math.log(epsilon) < math.log(SMALLEST_ENTRY) - 1e-9:
+        for entry in filter(any, model.textures[coupling.name].entries):
+            depths = np.abs([x for products in entry for x in products]) * -np.log(ratios)
+            if (least := depths[depths.sum(axis=1).argmin()]).sum() < 1e-9 - math.log(
+                SMALLEST_ENTRY
+            ):
+                continue
+            name, ratio = names[least.argmax()], ratios[least.argmax()]
+            key = prior.key(name, "epsilon" if prior.of(name).epsilon else "eps_max")
+            source = "powers" if coupling.is_given else "charges"
+            power = least.sum() / -math.log(ratio)
             raise InputError(
-                f"model.{source} give ε^{largest:g}, which is below {SMALLEST_ENTRY:g} at "
-                f"{key}={epsilon:g}. Lower the {source} or raise {key}."
+                f"model.{source} give ε^{power:g}, which is below {SMALLEST_ENTRY:g} at "
+                f"{key}={ratio:g}. Lower the {source} or raise {key}."
             )
 
 
@@ -94,7 +98,8 @@ def check_data(model: Model, data: Data) -> None:
         if names := [x.name for x in mixing.observables if x.name in lacking]:
             needed = [x.name for x in mixing.fields if not (x.default or x.is_scalar)]
             raise InputError(
-                f"data={data.name} measures {', '.join(names)}, which model={model.name} does not "
+                f"data={data.name}, with any bounds, measures {', '.join(names)}, which "
+                f"model={model.name} does not "
                 f"predict, since it has no {mixing.words}. Choose other data, or give the model "
                 f"{', '.join(needed[:-1])} and {needed[-1]} charges."
             )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -72,6 +72,7 @@ class Composer:
         asked, sweeping = request(overrides), number is not None
         files, layers = self.layers(asked)
         written = _edited(files, asked.edits) | {x: section(layers, x) for x in APART}
+        _replace_flavons(written, layers)
         about = job_context([line for line in overrides if not is_hydra(line)], number)
         about["runtime"]["choices"] = files.choices
         context = schema.Config.defaults() | {"hydra": about}
@@ -114,6 +115,14 @@ def section(layers: Sequence[Layer], name: str) -> Any:
     if name == "data":
         return merge_data(layers)
     return reduce(overlay, (x.content[name] for x in layers if name in x.content), {})
+
+
+def _replace_flavons(written: Tree, layers: Sequence[Layer]) -> None:
+    """Let a mapping of flavons replace the one before it, which Hydra would merge it with."""
+    models = (x.content["model"] for x in layers if isinstance(x.content.get("model"), dict))
+    given = [model["flavons"] for model in models if "flavons" in model]
+    if given and isinstance(written.get("model"), dict):
+        written["model"]["flavons"] = reduce(partial(overlay, key="flavons"), given, None)
 
 
 def _edited(files: Composition, edits: Sequence[Setting]) -> Any:

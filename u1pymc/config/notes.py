@@ -13,6 +13,8 @@ def _idle_keys(spec: Spec, uses_files: bool) -> dict[str, str]:
     for key in CHARGE_KEYS:
         if own := [name for name in spec.model.free if spec.own_prior(name, key)]:
             idle[f"prior.{key}"] = f"on the {' or '.join(own)} charges, whose own prior sets {key}"
+    if not spec.config["data"]["sizes"]:
+        idle["data.yukawas"] = "unless data.sizes=true"
     if not uses_files:
         idle["data.files"] = "unless data=nufit_table"
     if spec.scan.file is not None:
@@ -22,7 +24,7 @@ def _idle_keys(spec: Spec, uses_files: bool) -> dict[str, str]:
 
 
 def _leaves(key: str, value: Any) -> Iterator[str]:
-    yield key
+    yield "data.yukawas" if key.startswith("data.yukawas.") else key
     if isinstance(value, dict):
         for name, inner in value.items():
             yield from _leaves(f"{key}.{name}", inner)

@@ -13,7 +13,7 @@ from u1pymc.data.measurements import KINDS
 from u1pymc.errors import InputError
 from u1pymc.inputs.fields import is_number, listed, number
 from u1pymc.inputs.layers import Edit, Layer, filled, observables
-from u1pymc.theory.catalogue import OBSERVABLES
+from u1pymc.theory.catalogue import EPSILON, OBSERVABLES
 
 
 def _kind(measurement: Tree) -> str | None:
@@ -55,11 +55,15 @@ def _measurement(name: str, old: Any, new: Any) -> Any:
 
 
 def overlay(old: Any, new: Any, key: str = "") -> Any:
-    """Lay one tree over another. References add up, and measurements have their own rules."""
+    """Lay one tree over another. References add up; measurements and flavons have their rules."""
     if key in OBSERVABLES:
         return _measurement(key, old, new)
     if key == "dm2_3l":
         return _measurement(key, {"value": old} if is_number(old) else old, new)
+    if key == "flavons" and not isinstance(new, Edit):
+        return new
+    if key == "flavons":
+        return (old if isinstance(old, dict) else {EPSILON.name: -1}) | new
     if key == "reference" and old and new:
         return [*listed(old), *listed(new)]
     if isinstance(old, list) and isinstance(new, Edit):

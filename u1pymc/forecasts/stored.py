@@ -1,6 +1,9 @@
 """What a result's own draws say of one observable."""
 
+import json
 import math
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,9 +35,7 @@ class Stored:
         self.source, self.run, self.name, self.kind = source, run, name, kind_of(name)
         attrs = read_attrs(source)
         orderings = ORDERINGS if attrs["ordering"] == "both" else [attrs["ordering"]]
-        free = any(str(value).startswith("free") for value in run.settings.values())
-        is_by_rank = not free and name in ("m_lightest", *SPECTRUM)
-        self.vanishes = not draws[name].any() and (is_by_rank or _is_forbidden(name, run))
+        self.vanishes = not draws[name].any() and _is_forbidden(name, run, attrs)
         """Whether the observable is zero all over the prior."""
         self.floor = 0.0 if self.vanishes else floor(name, draws, orderings, run.description)
         """The least value that the data allow."""
@@ -77,8 +78,16 @@ def is_blurred(name: str, draws: NDArray, coordinates: str) -> bool:
     return bool(narrow) and coordinates != "aligned"
 
 
-def _is_forbidden(name: str, run: Header) -> bool:
-    """Say whether a run's mechanism keeps an observable at zero, whatever the charges."""
+def _is_forbidden(name: str, run: Header, attrs: Mapping[str, Any]) -> bool:
+    """Say whether a run's mechanism or zeros keep an observable at zero, whatever the charges."""
+    if name in ("m_lightest", *SPECTRUM):
+        if not any(str(value).startswith("free") for value in run.settings.values()):
+            return True
+        from u1pymc.config.compose import restore
+
+        config = json.loads(attrs["config"]) | {"data": {"name": run.data}}
+        config["model"].pop("graph", None)
+        return any(sector.is_massless for sector in restore(config).model.theory.sectors)
     return any(
         (limit.name, limit.low, limit.high) == (name, 0, 0)
         for mixing in MIXINGS

@@ -32,6 +32,15 @@ class DefaultsLists:
 
     def add(self, group: str, name: Any, child: Document | None = None) -> str:
         """Find a file, and give its name for Hydra."""
+        if (
+            group == "data"
+            and isinstance(name, str)
+            and "+" in name
+            and not name.endswith(library.SUFFIXES)
+        ):
+            name = (
+                name if child or name in library.available(group, self.folder) else name.split("+")
+            )
         if group == "data" and child is None and name and isinstance(name, list):
             return self._joined(name) if name[1:] else self.add(group, name[0])
         if not isinstance(name, str | int | float):

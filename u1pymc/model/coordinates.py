@@ -17,6 +17,11 @@ from u1pymc.theory.types import Chart, Mixing, Observable, Sector, Theory
 Coordinates = frozenset[str]
 """The names of the aligned sectors."""
 DIRECT: Coordinates = frozenset()
+NEAR_ZERO = 4
+"""The powers of ε by which an entry may fall below its row and column, with no rival.
+
+At three times as many, its matrix is not aligned at all.
+"""
 
 
 def describe(theory: Theory, aligned: Coordinates) -> str:
@@ -30,6 +35,8 @@ def charts(model: Model, mixing: Mixing, sector: Sector) -> list[Chart]:
     texture, is_second = model.textures[y.name], sector is mixing.second
     found = [sector.chart, mixing.chart][: 1 + is_second]
     if any(x.name in model.held for x in sector.couplings) or (others and not sector.inverse):
+        return []
+    if texture.is_fixed and texture.excess > 3 * NEAR_ZERO:
         return []
     if model.has_zeros(sector) and (is_second or not texture.is_diagonal):
         is_solvable = y.symmetric and not others and texture.is_fixed and len(texture.zeros) < 3
@@ -92,15 +99,24 @@ def _off_zero(model: Model, mixing: Mixing, region: Region) -> list[bool]:
     return [region.span(x)[0] > 0 for x in mixing.observables if x.name in names and not x.periodic]
 
 
+def _has_near_zeros(model: Model, sector: Sector) -> bool:
+    """Say whether an entry is so small that an aligned matrix must cancel finely to make it."""
+    if model.has_zeros(sector) or not model.is_irregular(sector):
+        return False
+    texture = model.textures[sector.couplings[0].name]
+    return texture.excess > NEAR_ZERO if texture.is_fixed else not model.symmetry.is_usual
+
+
 def _plain_options(
     model: Model, mixing: Mixing, likelihood: Likelihood, able: Coordinates, wish: str
 ) -> list[Coordinates]:
-    """With no ordering, the references hold every mode, so no rival is needed."""
+    """With no ordering, the references hold every mode. Only near-zeros call for a rival."""
     first, second = (able & {sector.name} for sector in (mixing.first, mixing.second))
     firsts = _charted(model, mixing).get(mixing.first.name, ())
     others = (x.name for x in mixing.observables if x.name not in firsts)
     usual = first | second if likelihood.curves.keys() & others else first
-    return [DIRECT if wish == "direct" else usual]
+    safe = usual - {x.name for x in (mixing.first, mixing.second) if _has_near_zeros(model, x)}
+    return [DIRECT] if wish == "direct" else [usual, safe]
 
 
 def _options(

@@ -56,11 +56,11 @@ def _ratios(spec: Spec, sector: Sector, likelihood: Likelihood) -> Iterator[Limi
     """Confine a sector's mass ratios."""
     observables, names = spec.model.theory.observables.values(), sector.particles
     ratios = {x.name: x.settings for x in observables if x.is_ratio_in(sector)}
-    if ratios and spec.model.rank(sector) != 3:
-        for name, pair in ratios.items():
-            reason = f"the texture's zeros leave the {names[0]} massless"
-            if 0 in pair:
-                yield Limit(reason, name, *((1e100, 1e100) if pair[0] else (0, 0, SIGMAS**2)))
+    rank = spec.model.rank(sector)
+    for name, (top, bottom) in ratios.items():
+        if rank is not None and (state := min(top, bottom)) < 3 - rank:
+            reason = f"the texture's zeros leave the {names[state]} massless"
+            yield Limit(reason, name, *((1e100, 1e100) if top > bottom else (0, 0, SIGMAS**2)))
     for (one, (low, base)), (other, (high, same)) in permutations(ratios.items(), 2):
         if base == same and low < high and one in likelihood.curves:
             reason = f"the data make the {names[low]} heavier than the {names[high]}"

@@ -18,7 +18,7 @@ from u1pymc.model.coordinates import Coordinates, every_system, measured
 from u1pymc.model.drawing import CORRELATED, Drawing
 from u1pymc.model.forward import SOFTNESS, fix, forward, measure
 from u1pymc.model.regions import WHOLE, Region
-from u1pymc.physics.likelihood import log_sum, placed, wall
+from u1pymc.physics.likelihood import log_sum, placed, resolved, wall
 from u1pymc.smc.target import Target, plan_blocks
 from u1pymc.theory.model import Model
 from u1pymc.theory.priors import ChargePrior, Prior
@@ -137,4 +137,9 @@ def compile_for(theory: Theory, coefficients: Any) -> None:
         model, data = Model("", "", theory, charges), Likelihood({}, 0, 1, 1)
         way = integrand(model, prior, data, "normal", aligned, replace(WHOLE, spans=spans))
         priors = [x for each in way.calculation.rules for x in each.outputs if x.endswith(".prior")]
-        addresses(way.calculation.program([WEIGHT, *theory.observables, *priors]).kernels)
+        way.calculation.rules.append(
+            rule("rounding", resolved, f"{theory.couplings[0].name}.scales")
+        )
+        addresses(
+            way.calculation.program([WEIGHT, "rounding", *theory.observables, *priors]).kernels
+        )

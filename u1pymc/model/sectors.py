@@ -9,6 +9,7 @@ from u1pymc.model.coordinates import charts
 from u1pymc.model.forward import SOFTNESS, fix
 from u1pymc.model.wiring import Wiring
 from u1pymc.physics import frames, priors, zeros
+from u1pymc.physics.likelihood import resolved
 from u1pymc.physics.shared_frame import demands, shared_frame
 from u1pymc.theory.catalogue import OBSERVABLES
 from u1pymc.theory.types import Chart, Coupling, Mixing, Observable, Sector
@@ -59,6 +60,10 @@ class Sectors(Wiring):
         is_aligned = sector.name in self.aligned
         for chart in charts(self.model, mixing, sector) if is_aligned else ():
             self._chart(mixing, chart, f"{mixing.name}.loose")
+        if is_aligned and self.model.is_irregular(sector):
+            self.add(
+                f"{sector.name}.rounding.weight", resolved, f"{sector.couplings[0].name}.scales"
+            )
         for number, coupling in enumerate(sector.couplings):
             y, kind = coupling.name, self.prior.coefficients
             self.made.constants[f"{y}.law"] = references.modulus_law(self.prior)

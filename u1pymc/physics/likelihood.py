@@ -1,7 +1,11 @@
 """The terms of a log weight."""
 
-from u1pymc.lanes.maths import floor, log, maximum, square, total, wrap
-from u1pymc.lanes.numbers import Array, Real, where
+import math
+
+import numpy as np
+
+from u1pymc.lanes.maths import floor, log, maximum, minimum, square, total, wrap
+from u1pymc.lanes.numbers import Array, Real, array, where
 from u1pymc.lanes.tables import IMPOSSIBLE, Table, clamp, gather
 
 WALL = 1e24
@@ -44,3 +48,14 @@ def placed(row: int, state: int, matrix: Array, masses: Array) -> Real:
     """Give zero if a row that does not mix is this state, and else a wall that slopes that way."""
     distance = abs(0.5 * log(total(square(matrix[row]))) - log(masses[state]))
     return -0.5 * WALL * square(maximum(distance - 1e-6, 0))
+
+
+def resolved(scale: Array) -> Real:
+    """Give zero unless an entry lies so far below its row and column that rounding would make it.
+
+    A matrix built from its factors could then hit an exact zero, and gain a weight that is not due.
+    """
+    rows, columns = (array([maximum(*x) for x in lines]) for lines in (scale, scale.T))
+    ratios = (scale / np.outer(rows, columns)).flat
+    least = minimum(*(where(x > 0, x, 1) for x in ratios))
+    return -0.5 * WALL * square(maximum(math.log(1e-13) - log(least), 0))

@@ -51,7 +51,7 @@ def group(runs: Sequence[Header], by_data: bool = False) -> list[Group]:
     return [
         replace(g, setting={**{k: v for k, v in name.items() if k not in g.varied}, **g.setting})
         for name, same in zip(names, sets.values(), strict=True)
-        for g in _by_setting(_distinct(same))
+        for g in _by_setting(_distinct(_with_unset(same)))
     ]
 
 
@@ -70,6 +70,18 @@ def _differing(tables: Sequence[Setting]) -> list[dict[str, Value]]:
     keys = dict.fromkeys(key for table in tables for key in table)
     differing = [key for key in keys if len({table.get(key) for table in tables}) > 1]
     return [{key: table.get(key, "null") for key in differing} for table in tables]
+
+
+def _with_unset(runs: Sequence[Header]) -> list[Header]:
+    """Give a run null for each part of its model that it lacks and a namesake has."""
+    implied = "model.charges.neutrino", "model.negative_powers"
+    unset: dict[str, dict[str, Value]] = defaultdict(dict)
+    for run in runs:
+        keys = (key for key in run.settings if key.startswith(("model.", "prior.flavons")))
+        unset[run.model] |= {key: "null" for key in keys if key not in implied}
+    return [
+        replace(run, settings={**run.settings, **unset[run.model], **run.settings}) for run in runs
+    ]
 
 
 def _distinct(runs: Sequence[Header]) -> list[Header]:

@@ -88,4 +88,5 @@ def _unusual(run: Header) -> list[str]:
 
 
 def _values(key: str, runs: Sequence[Header]) -> set[Value]:
-    return {run.settings[key] for run in runs if key in run.settings}
+    everyone = key.startswith("prior.flavons")
+    return {run.settings.get(key, "null") for run in runs if everyone or key in run.settings}

@@ -46,7 +46,7 @@ def read_list(path: Path, model: Model) -> dict[str, NDArray[np.float64]]:
     for field in columns.keys() - model.charges:
         raise InputError(
             f"{path} has {field} charges, which {_owner(model, field)} does not use. Remove them, "
-            f"or choose a model with {field} charges and a mechanism that uses them."
+            f"or {_remedy(field)}."
         )
     return dict(zip(columns, np.array(table).swapaxes(0, 1), strict=True))
 
@@ -54,6 +54,12 @@ def read_list(path: Path, model: Model) -> dict[str, NDArray[np.float64]]:
 def _owner(model: Model, field: str) -> str:
     is_optional = FIELDS[field].default and model.mechanism
     return f"model.mechanism={model.mechanism}" if is_optional else f"model={model.name}"
+
+
+def _remedy(field: str) -> str:
+    if FIELDS[field].is_scalar:
+        return f"add model.charges.{field}=0 for the list to replace"
+    return "choose another mechanism" if FIELDS[field].default else "choose a model that has them"
 
 
 def _suffixes(field: str) -> list[list[str]]:
@@ -81,12 +87,13 @@ def _find_table(text: str, path: Path, model: Model) -> tuple[int, list[str], Ro
 
 
 def _columns(headings: list[str], place: str, model: Model) -> dict[str, list[int]]:
+    likely = [name for name in FIELDS if name in model.charges or len(name) > 4]
     found: dict[str, list[tuple[str, int]]] = {}
     for column, heading in enumerate(headings):
         stem = re.sub(r"charges?|\d", "", _plain(heading))
         if match := _HEADING.fullmatch(_plain(heading)):
             found.setdefault(_FIELDS[match[1]], []).append((match[2], column))
-        elif close := difflib.get_close_matches(stem, model.charges, cutoff=0.8):
+        elif close := difflib.get_close_matches(stem, likely, cutoff=0.8):
             raise InputError(f"{place}: no such column {heading!r}. Did you mean {close[0]}?")
     for field, parts in found.items():
         if sorted(generation for generation, _ in parts) not in _suffixes(field):

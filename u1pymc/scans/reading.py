@@ -46,9 +46,9 @@ def ordering_of(scan: xr.Dataset) -> dict[str, str]:
 
 
 def charges_of(scan: xr.Dataset) -> Charges:
-    """Give the charges of every field."""
+    """Give the charges of every field, with zero for a missing generation."""
     fields = space_of(scan).theory.fields.values()
     each = (
         scan[x.charges].broadcast_like(scan.generation).transpose("assignment", ...) for x in fields
     )
-    return np.stack(list(each), axis=1, dtype=float)
+    return np.nan_to_num(np.stack(list(each), axis=1, dtype=float))

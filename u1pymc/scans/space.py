@@ -123,10 +123,11 @@ def survey(spec: Spec) -> tuple[Space, Mapping[str, NDArray[np.float64]], int]:
             )
     if not fields:
         cancel = " that do not cancel" if model.free else ""
+        first = next(iter(model.charges), None)
+        free = f"set model.charges.{first}=free" if first else "replace model.powers by charges"
         raise InputError(
             f"model={model.name} has no free charges{cancel}, so there is nothing to scan. Choose "
-            f"model=HG, set model.charges.{next(iter(model.charges), 'FIELD')}=free, or give a "
-            "list with scan.file=PATH."
+            f"model=HG, {free}, or give a list with scan.file=PATH."
         )
     nonzero = [field for field, prior in model.free.items() if prior.nonzero]
     span = None if listed else (scan.n_min, scan.n_max)

@@ -14,7 +14,7 @@ from u1pymc.theory.types import Flavon
 Products = tuple[tuple[float, ...], ...]
 """The power of each flavon in each product that can be the largest. Negative is the conjugate's."""
 
-DEGREES = (1000, 400, 100, 40, 24, 20)
+DEGREES = (250, 250, 100, 40, 24, 20)
 """The most flavons in one product, for one to six kinds. An entry that needs more is zero."""
 STEPS = 720_720
 """Charges that differ by less than one part in this many are equal."""

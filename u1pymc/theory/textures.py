@@ -55,6 +55,14 @@ class Texture(NamedTuple):
         return bool(np.allclose(x + x[0, 0], x[:1] + x[:, :1]))
 
     @property
+    def excess(self) -> float:
+        """The most by which an entry's degree exceeds what its row's and column's least suggest."""
+        x = self.degrees.min(axis=2)
+        rows, columns = np.nonzero(self.pattern)
+        gaps = x[rows, columns] - x.min(axis=1)[rows] - x.min(axis=0)[columns] + x.min()
+        return float(gaps.max(initial=0))
+
+    @property
     def lone_rows(self) -> list[int]:
         """The rows that share no column with another, and so are states that never mix."""
         pattern = self.pattern
