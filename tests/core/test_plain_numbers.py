@@ -34,6 +34,9 @@ def test_the_logarithm_of_a_negative_number_is_nan():
         "model.mechanism=dirac prior.coefficients=uniform prior.epsilon=0.4 ordering=inverted",
         "model.mechanism=seesaw model.charges.neutrino=[1,0,-1] model.negative_powers=conjugate "
         "prior.coefficients=lognormal",
+        "model=QG data.sizes=true model.charges.higgs_down=free",
+        "model=HG model.flavons={a:-1,b:-2} model.powers.y_nu=[[zero,0,0],[0,0,0],[0,0,0]] "
+        "model.negative_powers=zero prior.charges=uniform prior.n_max=3",
     ],
 )
 def test_every_kernel_gives_what_its_formula_does(line):
@@ -42,10 +45,11 @@ def test_every_kernel_gives_what_its_formula_does(line):
     for aligned in every_system(spec.model):
         region = next(by_spikes(spec.model, data, {}))
         way = integrand(spec.model, spec.prior, data, spec.ordering, aligned, region)
-        made, point = way.calculation, rng.standard_normal((1, len(way.target.latents)))
+        made, points = way.calculation, rng.standard_normal((16, len(way.target.latents)))
+        point = points[[way.read(points, WEIGHT)[0].argmax()]]
         program = made.program([WEIGHT, *spec.model.theory.observables])
         own = [name for name, kind in program.kinds.items() if kind.home == "particle"]
-        values = made.tables | {name: np.array(x, float)[()] for name, x in made.constants.items()}
+        values = made.tables | {name: np.array(x)[()] + 0.0 for name, x in made.constants.items()}
         for name, (x,) in zip(own, way.read(point, *own), strict=True):
             values[name] = x @ [1, 1j] if program.kinds[name].is_complex else x
         for kernel, (rule, _) in zip(program.kernels, program.steps, strict=True):
