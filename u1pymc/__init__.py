@@ -1,4 +1,4 @@
-"""Bayesian evidences for U(1) Froggatt-Nielsen models of lepton flavour.
+"""Bayesian evidences for Abelian Froggatt-Nielsen models of lepton and quark flavour.
 
 Each name is imported on first use, so that reading results never costs an import of PyMC.
 """

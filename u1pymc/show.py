@@ -1,6 +1,7 @@
 """A run's model, priors and data as text, without sampling."""
 
 import math
+import re
 from collections.abc import Iterator
 from textwrap import indent
 
@@ -108,6 +109,8 @@ def _data(spec: Spec) -> Iterator[str]:
         lines = zip(text.split("; "), data.likelihoods.values(), strict=False)
         for k, (words, side) in enumerate(lines):
             others = _other_minima(side.curves[name]) if "table" in words else ()
+            if words.endswith(" deg"):
+                words = re.sub(r"\d+\.\d{7,}", lambda x: f"{float(x[0]):.6g}", words)
             rows.append(["" if k else name, words + "".join(others)])
     yield _columns(rows)
     if data.references:

@@ -48,7 +48,7 @@ def test_runs_that_differ_in_a_key_which_one_leaves_unset_are_told_apart(line):
 
 
 def test_a_massless_neutrino_with_free_charges_cannot_give_a_mass():
-    lines = [*QUICK, "model.mechanism=dirac"]
+    lines = [*QUICK, "model.mechanism=dirac", "data.measurements={}"]
     two, three = (
         u1pymc.run("AG", [*lines, f"model.charges.neutrino={x}"]) for x in ([0, 0], [0, 0, 0])
     )

@@ -154,7 +154,7 @@ ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" f
         ("charges:\n\tsinglet: [1, 1, 0]", "not tabs"),
         ("charges: [1, 2", "line 1"),
         ("- 1", "key: value"),
-        ("", "model.charges is missing"),
+        ("", "model.charges.singlet is missing"),
         ("charges: {singlet: [1, 1, 0]}", "model.charges.doublet is missing"),
         (MINE.replace("6, ", ""), "three charges"),
         (MINE.replace("6", ".nan"), "must be a number"),

@@ -42,9 +42,7 @@ def test_the_sampler_skips_nothing_that_matters(line, aligned):
     (ordering,) = spec.orderings
     likelihood = spec.data.likelihoods[ordering]
     spans = next(by_spikes(spec.model, likelihood, {})).spans
-    region = Region(
-        {x: spans[x] for x in drawn(spec.model.theory, aligned - {"charged"}) & {*spans}}
-    )
+    region = Region({x: spans[x] for x in drawn(spec.model, aligned - {"charged"}) & {*spans}})
     way = integrand(spec.model, spec.prior, likelihood, ordering, aligned, region)
     model = aligned_model(spec, way)
     points = np.random.default_rng(0).standard_normal((2000, len(way.target.latents)))

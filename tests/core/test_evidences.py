@@ -43,6 +43,7 @@ def test_every_coordinate_system_gives_the_prior_average(
     weights *= draws["inverted"] == (ordering == "inverted")
     line = f"{charges(*fields)} model.mechanism={mechanism} model.negative_powers={powers}"
     line += f" ordering={ordering} prior.eps0=inf {gaussians(WIDE)} sampler.particles=192"
+    line += " sampler.budget=1e8"
     for wish, used in (
         ("direct", "direct"),
         ("aligned", "mixed" if powers == "zero" else "aligned"),
@@ -120,7 +121,11 @@ def test_one_precise_mass_ratio_is_kept_precise():
 
 def test_free_charges_give_the_sum_of_equation_19():
     pairs = [(n1, n2, 0) for n1 in range(1, 3) for n2 in range(n1 + 1)]
-    terms = [outcome(f"model=H {charges((5, 3, 0), pair)} sampler.particles=128") for pair in pairs]
+    # The first round is precise for the terms that matter, and the rest would take minutes.
+    rough = "sampler.particles=128 sampler.precision=0.5"
+    terms = [
+        outcome(f"model=H {charges((5, 3, 0), pair)} {rough} sampler.budget=3e7") for pair in pairs
+    ]
     z, error = np.array([(np.exp(x.log_evidence), x.log_evidence_error) for x in terms]).T
     free = outcome("model=H model.charges.doublet=free_nonzero prior.charges=uniform prior.n_max=2")
     assert_agrees(free, np.log(z.mean()), np.linalg.norm(z * error) / z.sum())

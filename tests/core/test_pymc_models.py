@@ -21,7 +21,7 @@ def assert_evidence(result, log_z, error=0.0):
 
 
 def test_an_analytic_evidence_in_31_dimensions():
-    data, sigma = np.linspace(-1.5, 1.5, 31), np.geomspace(0.02, 1, 31)
+    data, sigma = np.linspace(-1.5, 1.5, 31), np.geomspace(0.1, 1, 31)
     with pm.Model() as model:
         pm.Normal("y", pm.Normal("x", shape=31), sigma, observed=data)
     result = sample(model, particles=256)

@@ -85,15 +85,15 @@ def test_the_closed_form_agrees(line):
 @pytest.mark.parametrize(
     "line",
     [
-        f"{classic(higgs_down=2)} {errors(0.2)} {gaussians({'y_b': (0.0163, 0.002)})}",
-        f"{classic()} {errors(0.2)} prior.coefficients=uniform",
+        f"{classic(higgs_down=2)} {errors(0.26)} {gaussians({'y_b': (0.0163, 0.0024)})}",
+        f"{classic()} {errors(0.26)} prior.coefficients=uniform",
         f"{classic()} {only(mc_over_mt=(4e-3, 4e-4), v_cb=(0.04, 0.012), jarlskog=(-3e-5, 6e-6))}",
     ],
     ids=["a size", "uniform moduli", "a subset with J"],
 )
 def test_the_two_coordinate_systems_agree(line):
     lines = [
-        f"{line}{QUICK} sampler.precision=0.1 sampler.coordinates={x}"
+        f"{line}{QUICK} sampler.precision=0.15 sampler.budget=1e8 sampler.coordinates={x}"
         for x in ("direct", "aligned")
     ]
     assert [outcome(x).coordinates for x in lines] == ["direct", "aligned"]

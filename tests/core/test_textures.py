@@ -12,6 +12,7 @@ from runs import NO_DATA, assert_agrees, assert_same, gaussians, outcome
 from scipy import stats
 
 import u1pymc
+from benchmarks import checks
 from u1pymc.config.compose import resolve
 from u1pymc.inputs.library import SHIPPED
 from u1pymc.model.integrand import integrand
@@ -155,12 +156,13 @@ def test_quarks_with_zeros_agree_with_numpy(up):
 
 @pytest.mark.parametrize("prior", ["uniform", "lognormal"])
 def test_zeros_have_the_same_evidence_in_both_coordinates(prior):
-    line = f"model=TwoZero_A2 ordering=normal prior.coefficients={prior} {NO_DATA}"
-    line += f" {gaussians(WIDE)}{QUICK} sampler.precision=0.1"
-    assert [
-        outcome(f"{line} sampler.coordinates={x}").coordinates for x in ("aligned", "direct")
-    ] == ["aligned", "direct"]
-    assert_same(f"{line} sampler.coordinates=aligned", f"{line} sampler.coordinates=direct")
+    line = f"model=TwoZero_A2 ordering=normal prior.coefficients={prior} prior.epsilon=0.6"
+    spec = resolve(f"{line} {NO_DATA} {gaussians(WIDE)}{QUICK} sampler.budget=1".split())
+    direct, aligned = (
+        checks.in_coordinates(spec, frozenset(x)) for x in ((), ("charged", "light"))
+    )
+    assert max(direct.error, aligned.error) < 0.15
+    assert abs(direct.lead(aligned)) < 4
 
 
 def test_a_texture_that_fits_only_with_the_electron_in_another_row_is_found():

@@ -116,6 +116,7 @@ def test_an_ordering_is_ruled_out_below_its_floor():
     assert u1pymc.forecast(*pair, "sum_m", 0.09, 1e-5).upper > -15
 
 
+@pytest.mark.long
 def test_an_ordering_that_cannot_reach_the_value_leaves_the_other():
     found = u1pymc.forecast(*run_pair("ordering=both"), "sum_m", 0.08)
     assert_agrees(found, run_pair("data.measurements.sum_m={value:0.08,sigma:1e-4}", "seed=99"))

@@ -36,9 +36,11 @@ def predictive(draws, name="sum_m", **options):
     return Predictive(draws, OBSERVABLES[name], Estimate(0.0, 0.0), **options)
 
 
-def result(folder, name, log_z, **draws):
+def result(folder, name, log_z, mechanism=None, **draws):
     draws = {key: np.full((16, 500), value) for key, value in (SPECTRUM | draws).items()}
-    return save(folder, make_spec(name), make_outcome(log_z, draws=draws))
+    spec = make_spec(name)
+    spec.config["model"]["mechanism"] = mechanism
+    return save(folder, spec, make_outcome(log_z, draws=draws))
 
 
 @pytest.fixture
@@ -154,7 +156,7 @@ def test_with_no_run_possible_a_curve_passes_from_numbers_to_bounds_to_silence(p
 
 
 def test_a_measured_m_ee_rules_out_dirac_neutrinos(tmp_path, pair):
-    dirac, other = (result(tmp_path, name, -14, m_ee=0.0) for name in ("D", "E"))
+    dirac, other = (result(tmp_path, name, -14, "dirac", m_ee=0.0) for name in ("D", "E"))
     assert u1pymc.forecast(dirac, pair[0], "m_ee", 0.25).log_bayes_factor == -math.inf
     assert u1pymc.forecast(dirac, pair[0], "m_ee", 0).log_bayes_factor == math.inf
     assert "cannot tell them apart" in u1pymc.forecast(dirac, other, "m_ee", 0).note

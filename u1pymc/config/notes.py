@@ -1,6 +1,7 @@
 """Why an override has no effect."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from u1pymc.config.overrides import Setting
@@ -39,15 +40,10 @@ def notes(settings: Sequence[Setting], spec: Spec, uses_files: bool) -> tuple[st
 
 
 def _unused(model: Model) -> Iterator[str]:
-    textures, flavons = model.textures.values(), model.theory.flavons
-    for k, flavon in enumerate(flavons if flavons[1:] else ()):
-        if not any(
-            x[k]
-            for own in textures
-            for entry in own.entries
-            for products in entry
-            for x in products
-        ):
+    flavons, entries = model.theory.flavons, (x.entries for x in model.textures.values())
+    products = [x for entry in chain(*entries) for x in chain(*entry)] if flavons[1:] else []
+    for flavon, powers in zip(flavons, zip(*products, strict=True), strict=False):
+        if not any(powers):
             yield f"The flavon {flavon.name} is in no entry, so its ratio keeps its prior."
     for sector in model.theory.sectors:
         if not sector.has_ordering and model.rank(sector) != 3:

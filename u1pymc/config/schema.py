@@ -79,16 +79,12 @@ class Model(Section):
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
+        given = (self.powers or {}).keys()
         for sector in self.theory().sectors:
-            own, given = [y.key for y in sector.couplings], self.powers or {}
-            others = {
-                y.key
-                for x in MIXINGS
-                for s in x.seconds
-                if s.name == sector.name
-                for y in s.couplings
-            }
-            for key in sorted(others & given.keys() if given.keys().isdisjoint(own) else ()):
+            own = [y.key for y in sector.couplings]
+            rivals = [s for x in MIXINGS for s in x.seconds if s.name == sector.name]
+            others = {y.key for s in rivals for y in s.couplings}
+            for key in sorted(others & given if given.isdisjoint(own) else ()):
                 problem = f"mechanism {self.mechanism} has no such matrix. Give {' and '.join(own)}"
                 raise KeyProblem(f"powers.{key}", f"{problem}, or choose another mechanism")
         lacking = [name for name in self.theory().fields if name not in self.named]

@@ -60,9 +60,8 @@ def naive_epsilon(result: Any) -> list[tuple[float, float]]:
     """
     (run,) = collect(result)
     charges = [_charges(run, field) for field in (YUKAWA.rows, YUKAWA.columns)]
-    if not (_is_usual(run) and all(charges)) or not {"mmu_over_me", "mtau_over_me"} <= {
-        *run.measured
-    }:
+    has_ratios = {"mmu_over_me", "mtau_over_me"} <= {*run.measured}
+    if not (_is_usual(run) and all(charges) and has_ratios):
         return []
     powers = np.sort(charges).sum(axis=0)[::-1]
     if powers[2] < 0 or powers[1] == powers[2] or not (spread := coefficient_spread(run)):
@@ -100,9 +99,8 @@ def _is_unconstrained(run: Run) -> bool:
     model = run.config["model"]
     if "graph" in model or not _is_usual(run) or run.config["prior"]["coefficients"] != "gaussian":
         return False
-    theory = theory_of(
-        [name for name, x in model["charges"].items() if x is not None], model["mechanism"]
-    )
+    named = [name for name, x in model["charges"].items() if x is not None]
+    theory = theory_of(named, model["mechanism"])
     ratios = {name for name, x in theory.observables.items() if x.is_mass_ratio or x.is_size}
     couplings = [x for mixing in theory.mixings for x in mixing.second.couplings]
     equal = all(len({*_charges(run, f)}) == 1 for x in couplings for f in (x.rows, x.columns))

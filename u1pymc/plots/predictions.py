@@ -49,9 +49,8 @@ def posteriors(results: Any, variables: Sequence[str] | None = None) -> Figure:
 
 def has_leptons(runs: Sequence[Run]) -> bool:
     """Say whether the usual variables are the leptons', as they are unless there are none."""
-    return any(run.draws("m_lightest") for run in runs) or not any(
-        run.draws("v_us") for run in runs
-    )
+    held = {name for run in runs for name in run.draws("m_lightest", "v_us")}
+    return held != {"v_us"}
 
 
 def phase_ticks(axes: Axes, which: str = "x") -> None:

@@ -11,6 +11,7 @@ from u1pymc.results.identity import Value, flatten
 from u1pymc.theory.catalogue import MECHANISMS, OBSERVABLES
 
 Tree = Mapping[str, Any]
+_OPTIONAL = ("model.powers", "model.flavons", "model.symmetry", "model.charges.higgs")
 
 
 def stored_changes(attrs: Tree) -> dict[str, Value]:
@@ -35,14 +36,8 @@ def changes(attrs: Tree, originals: Tree | None = None) -> dict[str, Value]:
         if key.startswith(("model.", "prior.", "ordering")) and value != usual.get(key)
     }
     own = flatten({"model": config["model"]})
-    optional = (
-        key
-        for key in usual
-        if key.startswith(
-            ("model.powers", "model.flavons", "model.symmetry", "model.charges.higgs")
-        )
-    )
-    found |= {key: "null" for key in optional if own.get(key, "null") == "null" != usual[key]}
+    unset = (key for key in usual if own.get(key, "null") == "null" != usual[key])
+    found |= {key: "null" for key in unset if key.startswith(_OPTIONAL)}
     if model.get("label", attrs["label"]) != attrs["label"]:
         found["model.label"] = attrs["label"]
     if settings.get("model.mechanism", MECHANISMS[0]) != MECHANISMS[0]:

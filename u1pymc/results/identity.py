@@ -26,12 +26,8 @@ def run_key(spec: Spec) -> str:
     prior = {key: value for key, value in asdict(spec.prior).items() if _acts(f"prior.{key}", spec)}
     data = spec.data.digest, spec.data.name, spec.data.references, dict(spec.data.description)
     sampler = asdict(replace(spec.sampler, cores=None))
-    model = (
-        repr(spec.model),
-        spec.model.mechanism,
-        spec.config["model"].get("graph"),
-        spec.model.theory.flavons,
-    )
+    graph, flavons = spec.config["model"].get("graph"), spec.model.theory.flavons
+    model = repr(spec.model), spec.model.mechanism, graph, flavons
     content = model, prior, data, spec.ordering, sampler, spec.seed, code_digest()
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
 

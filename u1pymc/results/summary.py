@@ -77,9 +77,11 @@ def _declaration(model: Model) -> str:
     """Say what was run, since overrides can make a model differ from its name."""
     charges = (f"{x} {'free' if x in model.free else model.written(x)}" for x in model.charges)
     given = [y.symbol for y in model.theory.couplings if y.is_given]
+    flavons = [flavon.name for flavon in model.theory.flavons]
     parts = [
         f"mechanism {model.mechanism}" * bool(model.mechanism),
         f"symmetry {model.symmetry.words}" * (model.symmetry.orders != (0,)),
+        f"flavons {', '.join(flavons)}" * (flavons != ["epsilon"]),
         f"charges: {', '.join(charges)}" * bool(model.charges),
         f"powers given for {', '.join(given)}" * bool(given),
     ]

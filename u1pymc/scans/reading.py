@@ -21,11 +21,8 @@ def read_scan(source: Source) -> xr.Dataset:
         raise InputError(f"{name} holds a single run, not a scan. Give a file that scan wrote.")
     scan = load(source) if is_path(source) else source
     needed = ["space", "config", "pass", *Finding._fields]
-    needed += (
-        [x.charges for x in space_of(scan).theory.fields.values()]
-        if {"space", "config"} <= attrs.keys()
-        else []
-    )
+    if {"space", "config"} <= attrs.keys():
+        needed += [x.charges for x in space_of(scan).theory.fields.values()]
     if missing := [key for key in needed if key not in scan and key not in attrs]:
         raise InputError(f"{name} is a damaged scan, with no {missing[0]}. Run it again.")
     return scan

@@ -83,9 +83,6 @@ def massless(model: Model) -> Iterator[str]:
     for sector in model.theory.sectors:
         if (rank := model.rank(sector)) is not None and rank < 3:
             names = f"the {' and the '.join(sector.particles[: 3 - rank])}"
-            names = (
-                ("every neutrino", "two neutrinos", "one neutrino")[rank]
-                if sector.has_ordering
-                else names
-            )
+            if sector.has_ordering:
+                names = ("every neutrino", "two neutrinos", "one neutrino")[rank]
             yield f"The zeros leave {names} massless."
